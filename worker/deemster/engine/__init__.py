@@ -1,0 +1,1 @@
+"""The evaluators. Pure: no I/O, clock, randomness, environment or logging."""

@@ -1,0 +1,114 @@
+"""Gitignore patterns, without `!`, as RE2 expressions that match a whole normalised path."""
+
+import re
+import unicodedata
+
+from deemster.engine.core.wording import quote
+
+MAX_PATTERN_LENGTH = 1024
+
+_TOKEN = re.compile(
+    r"""
+      (?P<folders> (?<![^/]) \*{2,} / )
+    | (?P<everything> (?<![^/]) \*{2,} \Z )
+    | (?P<star> \*+ )
+    | (?P<one> \? )
+    | \[ (?P<negated> [!^]?+ ) (?P<members> \]?+ (?: \[:[^\]]*:\] | \\. | [^\]\\] )*+ ) \]
+    | (?P<plain> \w+ )
+    | \\ (?P<escaped> . )
+    | (?P<literal> . )
+    """,
+    re.VERBOSE | re.DOTALL | re.ASCII,
+)
+_MEMBER = re.compile(
+    r"\[:(?P<named>[^\]]*):\] | \\?(?P<low>.) (?: - \\?(?P<high>.) )?", re.VERBOSE | re.DOTALL
+)
+_WILDCARDS = {"folders": "(?:[^/]+/)*", "everything": ".+", "star": "[^/]*", "one": "[^/]"}
+_NAMED_CLASSES = {
+    "alnum": ("09", "AZ", "az"),
+    "alpha": ("AZ", "az"),
+    "blank": ("  ", "\t\t"),
+    "cntrl": ("\x00\x1f", "\x7f\x7f"),
+    "digit": ("09",),
+    "graph": ("!~",),
+    "lower": ("az",),
+    "print": (" ~",),
+    "punct": ("!/", ":@", "[`", "{~"),
+    "space": ("  ", "\t\n", "\r\r"),
+    "upper": ("AZ",),
+    "xdigit": ("09", "AF", "af"),
+}
+
+
+def translate(pattern: str) -> str:
+    """The expression for a pattern. Raises `ValueError` for one that could never match.
+
+    Git ignores such a line in silence. In a policy that would open a gate, so here it is an error.
+    """
+    if len(pattern) > MAX_PATTERN_LENGTH:
+        raise ValueError(f"found a pattern of over {MAX_PATTERN_LENGTH} characters")
+    try:
+        return _translate(_without_trailing_spaces(unicodedata.normalize("NFC", pattern)))
+    except ValueError as error:
+        raise ValueError(f"the pattern {quote(pattern)} {error}") from None
+
+
+def _translate(pattern: str) -> str:
+    if pattern.startswith("!"):
+        raise ValueError('starts with "!"; use exclude_paths to leave paths out')
+    if pattern.startswith("#"):
+        raise ValueError('starts with "#", as a comment does; put a backslash before it')
+    body = pattern.removesuffix("/")
+    above = "" if "/" in body else "(?:.*/)?"
+    below = "/.+" if pattern.endswith("/") else "(?:/.+)?"
+    body = body.removeprefix("/")
+    if not {"", ".", ".."}.isdisjoint(body.split("/")):
+        raise ValueError('has an empty, "." or ".." segment, which no path has')
+    return f"(?s){above}{''.join(map(_token, _TOKEN.finditer(body)))}{below}"
+
+
+def _without_trailing_spaces(pattern: str) -> str:
+    trimmed = pattern.rstrip(" ")
+    backslashes = len(trimmed) - len(trimmed.rstrip("\\"))
+    return pattern[: len(trimmed) + backslashes % 2]
+
+
+def _token(token: re.Match[str]) -> str:
+    match token.lastgroup:
+        case "plain":
+            return token[0]
+        case "members":
+            return _character_class(token["members"], negated=bool(token["negated"]))
+        case "literal" if token[0] == "[":
+            raise ValueError('has a "[" that is never closed')
+        case "literal" if token[0] == "\\":
+            raise ValueError("ends in a backslash")
+        case "literal" | "escaped":
+            return _literal(token[0][-1])
+        case wildcard:
+            return _WILDCARDS[str(wildcard)]
+
+
+def _character_class(members: str, *, negated: bool) -> str:
+    ranges: list[str] = []
+    for member in _MEMBER.finditer(members):
+        if member["named"] is None:
+            ranges.append(member["low"] + max(member["low"], member["high"] or ""))
+        elif member["named"] in _NAMED_CLASSES:
+            ranges += _NAMED_CLASSES[member["named"]]
+        else:
+            raise ValueError(f"names the unknown class {quote(member['named'])}")
+    # A class never matches "/", which lies between "." and "0".
+    halves = [
+        f"{_literal(low)}-{_literal(high)}"
+        for span in ranges
+        for low, high in ((span[0], min(span[1], ".")), (max(span[0], "0"), span[1]))
+        if low <= high
+    ]
+    if not (halves or negated):
+        raise ValueError('has a class of "/" alone, which no name contains')
+    return f"[{'^/' if negated else ''}{''.join(halves)}]"
+
+
+def _literal(character: str) -> str:
+    return f"\\x{{{ord(character):x}}}"

@@ -1,0 +1,10 @@
+"""The limits of a request. They are constants, so that every worker refuses the same things."""
+
+MAX_REQUEST_BYTES = 16 * 1024 * 1024
+MAX_DEPTH = 64
+MAX_SAFE_INTEGER = 2**53 - 1
+MAX_POLICIES = 1000
+MAX_PATTERNS_PER_POLICY = 1000
+MAX_RELAXATION_RULES = 1000
+MAX_DECIMAL_DIGITS = 400
+MAX_DECIMAL_EXPONENT = 400
