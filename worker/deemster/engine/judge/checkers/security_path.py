@@ -1,0 +1,43 @@
+from pydantic import Field
+
+from deemster.engine.core.wording import quote
+from deemster.engine.judge.checker import PathPatterns
+from deemster.engine.judge.facts import Facts
+from deemster.engine.judge.outcome import (
+    PASSED,
+    Citation,
+    Outcome,
+    failed_by_each,
+    missing,
+    partial_list,
+)
+from deemster.engine.judge.scope import Scope, ScopedChecker
+
+
+class SecurityPath(ScopedChecker):
+    """No protected path is added, changed, renamed or removed."""
+
+    security_paths: PathPatterns = Field(
+        ["auth/", "config/"],  # type: ignore[assignment]  # defaults are validated too
+        description="The protected paths.",
+    )
+
+    def check_scope(self, facts: Facts, scope: Scope | None) -> Outcome:
+        if scope is None:
+            return missing("changes.files")
+        touched = scope.files.one_per_file(scope.matching(self.security_paths))
+        if touched:
+            return failed_by_each((_cite(*scope.files.cite(s)) for s in touched), len(touched))
+        return partial_list(facts) if facts.partial else PASSED
+
+
+def _cite(fact_path: str, path: str) -> Citation:
+    quoted = quote(path)
+    return Citation(
+        fact_path,
+        expected="no change to a protected path",
+        actual=path,
+        message=f"The protected path {quoted} is changed.",
+        remedy=f"Take the change to {quoted} out of this pull request.",
+        path=path,
+    )

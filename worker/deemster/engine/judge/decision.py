@@ -1,0 +1,42 @@
+"""From a request to a verdict per policy, and the worst of them. What is UNKNOWN never passes."""
+
+from typing import Literal, NamedTuple
+
+from deemster.engine.core.errors import RequestError
+from deemster.engine.core.validation import validate
+from deemster.engine.core.values import JsonObject
+from deemster.engine.judge.compiled import compile_policies
+from deemster.engine.judge.facts import Facts
+from deemster.engine.judge.outcome import Outcome
+from deemster.engine.judge.policy import Policy
+from deemster.engine.judge.snapshot import SNAPSHOT, FactSnapshot
+
+Result = Literal["PASS", "WARN", "BLOCK"]
+
+
+class Decision(NamedTuple):
+    """`outcomes` and `weights` run parallel to `policies`."""
+
+    result: Result
+    snapshot: FactSnapshot
+    policies: list[Policy]
+    outcomes: list[Outcome]
+    weights: list[Result]
+
+
+def decide(request: JsonObject) -> Decision:
+    if "fact_snapshot" not in request:
+        raise RequestError.at(["fact_snapshot"], "is required, and was not found")
+    policies, checkers, matcher = compile_policies(request.get("applied_policies"))
+    snapshot = validate(SNAPSHOT, request["fact_snapshot"], ["fact_snapshot"])
+    facts = Facts(snapshot, matcher)
+    outcomes = [checker.check(facts) for checker in checkers]
+    weights = list(map(_weigh, policies, outcomes))
+    result: Result = "BLOCK" if "BLOCK" in weights else "WARN" if "WARN" in weights else "PASS"
+    return Decision(result, snapshot, policies, outcomes, weights)
+
+
+def _weigh(policy: Policy, outcome: Outcome) -> Result:
+    if outcome.verdict in ("PASS", "SKIPPED"):
+        return "PASS"
+    return policy["severity"] if policy["level"] == "MANDATORY" else "WARN"

@@ -1,0 +1,89 @@
+"""A snapshot as checkers read it. What several of them need is worked out once."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from deemster.engine.core.matching import PathMatcher
+from deemster.engine.core.paths import normalise_paths
+from deemster.engine.judge.snapshot import ChangedFile, Changes, FactSnapshot
+
+Status = Literal["added", "modified", "removed", "renamed"]
+
+_STATUSES: dict[str | None, Status] = {
+    "added": "added",
+    "copied": "added",
+    "removed": "removed",
+    "deleted": "removed",
+    "renamed": "renamed",
+}
+
+
+def status_of(file: ChangedFile) -> Status:
+    return _STATUSES.get(file.get("status"), "modified")
+
+
+class FileList:
+    """The changed files, and their normalised paths.
+
+    A *slot* is a position in `paths`. A file's new path has the slot of the file's own index, and
+    the previous paths of renamed files follow after all of those.
+    """
+
+    __slots__ = ("_matcher", "_matches", "_renamed", "entries", "paths")
+
+    def __init__(self, entries: list[ChangedFile], matcher: PathMatcher) -> None:
+        self.entries = entries
+        self._renamed = [
+            index
+            for index, file in enumerate(entries)
+            if file.get("previous_path") and status_of(file) != "added"  # a copy leaves its source
+        ]
+        paths = [file["path"] for file in entries]
+        paths += [entries[index]["previous_path"] or "" for index in self._renamed]
+        self.paths = normalise_paths(paths)
+        self._matcher = matcher
+        self._matches: dict[str, list[int]] | None = None
+
+    def matching(self, expressions: Iterable[str]) -> set[int]:
+        """The slots that match. The first call matches every policy's patterns in one pass."""
+        if self._matches is None:
+            self._matches = self._matcher.match(self.paths)
+        slots: set[int] = set()
+        for expression in expressions:
+            slots.update(self._matches.get(expression, ()))
+        return slots
+
+    def index_of(self, slot: int) -> int:
+        """The index of the file that a slot belongs to."""
+        return slot if slot < len(self.entries) else self._renamed[slot - len(self.entries)]
+
+    def one_per_file(self, slots: Iterable[int]) -> Sequence[int]:
+        """The slots in the order of the files, with the new path standing for both of a rename."""
+        if not self._renamed:
+            return sorted(slots)
+        chosen = {self.index_of(slot): slot for slot in sorted(slots, reverse=True)}
+        return [chosen[index] for index in sorted(chosen)]
+
+    def cite(self, slot: int) -> tuple[str, str]:
+        """A slot's `fact_path`, and its path as it was sent."""
+        index = self.index_of(slot)
+        if index == slot:
+            return f"changes.files[{index}].path", self.entries[index]["path"]
+        return f"changes.files[{index}].previous_path", self.entries[index]["previous_path"] or ""
+
+
+class Facts:
+    """Everything that one evaluation knows."""
+
+    __slots__ = ("changes", "data", "files", "partial", "snapshot")
+
+    def __init__(self, snapshot: FactSnapshot, matcher: PathMatcher) -> None:
+        self.snapshot = snapshot
+        self.data = snapshot["data"]
+        self.changes: Changes = self.data.get("changes") or {}
+        entries = self.changes.get("files")
+        self.files = None if entries is None else FileList(entries, matcher)
+        # A partial list proves what is present, never what is absent.
+        self.partial = (self.changes.get("total_files") or 0) > len(entries or ()) or (
+            self.data.get("ingestion_status") or {}
+        ).get("complete") is False

@@ -1,0 +1,50 @@
+"""A decision in plain English: the outcome, then each violated policy, blocking ones first."""
+
+from deemster.engine.core.wording import listing, plural, quote
+from deemster.engine.judge.decision import Decision
+from deemster.engine.judge.outcome import Outcome
+from deemster.engine.judge.policy import Policy
+
+_CITED_PER_POLICY = 3
+_COUNTED_AS = {
+    "FAIL": "failed",
+    "UNKNOWN": "could not be judged",
+    "PASS": "passed",
+    "SKIPPED": "did not apply",
+}
+
+
+def rationale(decision: Decision) -> str:
+    if not decision.policies:
+        return "PASS: no policies applied."
+    judged = list(zip(decision.weights, decision.policies, decision.outcomes, strict=True))
+    lines = [_headline(decision)]
+    for worst in ("BLOCK", "WARN"):
+        lines += [_paragraph(*entry) for entry in judged if entry[0] == worst]
+    return "\n".join(lines)
+
+
+def _headline(decision: Decision) -> str:
+    verdicts = [outcome.verdict for outcome in decision.outcomes]
+    counts = [
+        f"{count} {words}"
+        for verdict, words in _COUNTED_AS.items()
+        if (count := sum(found == verdict for found in verdicts))
+    ]
+    return (
+        f"{decision.result}: of {plural(len(verdicts), 'policy', 'policies')}, {listing(counts)}."
+    )
+
+
+def _paragraph(weight: str, policy: Policy, outcome: Outcome) -> str:
+    title = quote(policy["policy_version_id"])
+    if policy.get("name"):
+        title = f"{quote(policy['name'])} ({title})"
+    sentences = [f"{weight}: policy {title} {_COUNTED_AS[outcome.verdict]}."]
+    cited = outcome.citations[:_CITED_PER_POLICY]
+    for citation in cited:
+        fact = f" [{citation.fact_path}]" if citation.fact_path else ""
+        sentences.append(f"{citation.message}{fact} {citation.remedy}")
+    if outcome.total > len(cited):
+        sentences.append(f"And {outcome.total - len(cited)} more.")
+    return " ".join(sentences)
