@@ -1,0 +1,4 @@
+from deemster.cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="deemster")

@@ -1,0 +1,25 @@
+import sys
+
+import click
+
+from deemster.cli.inputs import Inputs, input_options
+from deemster.cli.output import Answered, Report, format_option
+from deemster.cli.terminal import with_progress
+from deemster.messages.answer import answer
+
+
+@click.command("evaluate")
+@input_options
+@format_option()
+def command(inputs: Inputs, output_format: str) -> None:
+    """Evaluate requests here, with no queue.
+
+    A FILE is JSON, JSON Lines or YAML, or - for standard input. Exits 0 if all pass or only warn,
+    1 if any is blocked or fails, and 2 for bad input.
+    """
+    report = Report(output_format)
+    requests = inputs.requests(report.complain)
+    if not sys.stdout.isatty():
+        requests = with_progress(requests, "Evaluating")
+    report.print(Answered(answer(payload), place) for payload, place in requests)
+    sys.exit(report.status)

@@ -1,0 +1,1 @@
+"""One module per `--format`. `render` takes answers and yields the text to print."""

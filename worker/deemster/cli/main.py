@@ -1,0 +1,37 @@
+"""The `deemster` command. A subcommand is imported only when it runs."""
+
+import os
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+import click
+
+from deemster.cli import commands
+from deemster.cli.exits import CommandError
+from deemster.sources.files import SourceError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if os.environ.get("NO_COLOR"):
+            ctx.color = False
+        try:
+            return super().invoke(ctx)
+        except SourceError as error:
+            raise CommandError(error) from None
+
+
+@click.group("deemster", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="deemster", message="%(prog)s %(version)s")
+def main() -> None:
+    """Deterministic evaluation on Redis Streams. Start with `deemster demo`."""

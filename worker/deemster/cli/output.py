@@ -1,0 +1,60 @@
+"""Printing answers in the format that was asked for, and keeping the exit status that they earn."""
+
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+from typing import Any, NamedTuple, TypeVar
+
+import click
+
+from deemster.cli.exits import CommandError, Exit
+from deemster.messages.models import Message, is_rejection, verdict_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FORMATS = ("text", "json", "markdown", "sarif", "junit", "github", "cdx")
+"""Each is a module of `cli.formats` with a function `render`, which takes and yields lazily."""
+
+
+class Answered(NamedTuple):
+    answer: Message
+    place: str = ""
+    """The file and line of the request, where it came from one."""
+
+
+def format_option(*formats: str) -> Callable[[F], F]:
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(formats or FORMATS),
+        default="text",
+        show_default=True,
+        help="What to print.",
+    )
+
+
+def status_of(answer: Message) -> Exit:
+    if is_rejection(answer):
+        return Exit.BAD_INPUT
+    return Exit.FAILED if verdict_of(answer) in ("BLOCK", "error", "fail") else Exit.OK
+
+
+class Report:
+    """What one run of a command prints, and the highest exit status that applies to it."""
+
+    def __init__(self, output_format: str) -> None:
+        self._render = import_module(f"deemster.cli.formats.{output_format}").render
+        self.status = Exit.OK
+
+    def print(self, answers: Iterable[Answered]) -> None:
+        for text in self._render(self._weighed(answers)):
+            click.echo(text)
+
+    def complain(self, cause: object, status: Exit = Exit.BAD_INPUT) -> None:
+        """Report a fault on standard error, and carry on."""
+        CommandError(cause).show()
+        self.status = max(self.status, status)
+
+    def _weighed(self, answers: Iterable[Answered]) -> Iterator[Answered]:
+        for answered in answers:
+            self.status = max(self.status, status_of(answered.answer))
+            yield answered

@@ -1,0 +1,54 @@
+"""Writing for a terminal, where a user's text must not be able to act."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+import click
+
+T = TypeVar("T")
+
+_JOINERS = "\u200c\u200d"  # invisible, but part of ordinary words in Persian and Indic scripts
+_COLOURS = {
+    "green": ("PASS", "OK"),
+    "yellow": ("WARN", "UNKNOWN"),
+    "red": ("BLOCK", "FAIL", "ERROR", "REJECTED"),
+}
+_QUIET_ITEMS = 200
+
+
+def printable(text: object) -> str:
+    """The text on one line, with escape sequences and direction marks spelt out."""
+    text = str(text)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
+
+
+def badge(word: str, width: int = 0) -> str:
+    """A verdict in its colour, padded to `width`."""
+    colour = next((name for name, words in _COLOURS.items() if word in words), None)
+    return click.style(word, fg=colour, bold=True) + " " * (width - len(word))
+
+
+def dim(text: str) -> str:
+    return click.style(text, dim=True)
+
+
+def warn(text: str) -> None:
+    click.echo(f"Warning: {printable(text)}", err=True)
+
+
+def with_progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+    """Yield the items, with a bar on standard error once the work turns out to be long."""
+    rest = iter(items)
+    for _, item in zip(range(_QUIET_ITEMS), rest, strict=False):
+        yield item
+    if not sys.stderr.isatty() or (total is not None and total <= _QUIET_ITEMS):
+        yield from rest
+        return
+    with click.progressbar(
+        rest, total, label, show_pos=True, file=sys.stderr, update_min_steps=50
+    ) as bar:
+        bar.update(_QUIET_ITEMS)
+        yield from bar

@@ -1,0 +1,1 @@
+"""Bytes in, messages out. Every entrance goes through `answer.answer`."""

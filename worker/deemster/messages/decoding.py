@@ -1,0 +1,63 @@
+"""Bytes to a request in normal form, within the limits."""
+
+import codecs
+
+import orjson
+
+from deemster.engine.core.errors import JsonError, LimitError, RequestError
+from deemster.engine.core.limits import MAX_REQUEST_BYTES
+from deemster.engine.core.scanner import JSON_STRING, Scanner
+from deemster.engine.core.values import JsonObject, normalise, number_out_of_range, too_deep
+from deemster.engine.core.wording import describe
+
+
+def _plain_json(depth: int) -> bytes:
+    """An expression for valid JSON that is shallow, and whose numbers are short and plain."""
+    number = rb"(?:\d{1,15}|\d{1,6}\.\d{0,8}[1-9])"
+    filler = rb"(?:[-\s,:]|%s|true|false|null|%s[\s,])" % (JSON_STRING, number)
+    nested = b""
+    for _ in range(depth):
+        nested = rb"|[\[{](?:%s%s)*%s?[\]}]" % (filler, nested, number)
+    return rb"(?:\s%s)*" % nested
+
+
+# Walking a document in Python costs five times as much as parsing it. Nearly all are in normal
+# form as they are, and one pass over the bytes proves it.
+_ALREADY_NORMAL = Scanner(_plain_json(depth=12))
+
+
+def parse(payload: bytes) -> JsonObject:
+    """The object in a payload, not yet in normal form. Raises `RequestError`."""
+    if len(payload) > MAX_REQUEST_BYTES:
+        raise too_large(len(payload))
+    try:
+        document = orjson.loads(payload.removeprefix(codecs.BOM_UTF8))
+    except orjson.JSONDecodeError as error:
+        raise _unreadable(error) from None
+    if not isinstance(document, dict):
+        raise JsonError.at((), f"found {describe(document)}, wanted a JSON object")
+    return document
+
+
+def in_normal_form(document: JsonObject, payload: bytes) -> JsonObject:
+    """`document` is what `parse` made of `payload`. Raises `RequestError`."""
+    return document if _ALREADY_NORMAL.accepts(payload) else normalise(document)
+
+
+def decode(payload: bytes) -> JsonObject:
+    return in_normal_form(parse(payload), payload)
+
+
+def too_large(size: int) -> RequestError:
+    return LimitError.at((), f"found {size} bytes, wanted at most {MAX_REQUEST_BYTES} (16 MiB)")
+
+
+def _unreadable(error: orjson.JSONDecodeError) -> RequestError:
+    if "depth" in error.msg or "recursion" in error.msg:
+        return too_deep()
+    if "infinity" in error.msg:
+        return number_out_of_range(())
+    if "UTF-8" in error.msg:
+        return JsonError.at((), "found bytes that are not UTF-8, wanted a JSON object")
+    place = f"line {error.lineno}, column {error.colno}"
+    return JsonError.at((), f"wanted a JSON object, but at {place}: {error.msg}")

@@ -1,0 +1,1 @@
+"""Files and repositories, turned into requests. Nothing here touches the network."""
