@@ -1,0 +1,128 @@
+"""How each language names its tests, and where it keeps them.
+
+A source file and a test match when they are of one language and have the same *subject*: the name
+less the language's marks of a test, without regard to case, `-`, `_` and `.`.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+_TEST_FOLDERS = {"test", "tests", "__tests__", "spec", "e2e", "testdata", "benches"}
+_FOREIGN_FOLDERS = {"vendor", "node_modules", "third_party", "dist", "generated", "examples"}
+# These files are known by their folder's name, as is a test that is only called `tests`.
+_ENTRY_POINTS = {"__init__", "index", "mod"}
+
+
+class Place(NamedTuple):
+    """A path in pieces."""
+
+    folder: str
+    stem: str
+    extension: str
+
+    @classmethod
+    def of(cls, path: str) -> "Place":
+        folder, name = posixpath.split(path)
+        return cls(folder, *posixpath.splitext(name))
+
+    @property
+    def name(self) -> str:
+        return self.known_as(self.stem)
+
+    def known_as(self, stem: str) -> str:
+        if stem and stem not in _ENTRY_POINTS:
+            return stem
+        return posixpath.basename(self.folder.removesuffix("/__tests__")) or stem
+
+    def is_below(self, folders: set[str]) -> bool:
+        return not folders.isdisjoint(self.folder.split("/"))
+
+    def beside(self, name: str) -> str:
+        return posixpath.join(self.folder, name)
+
+
+class Language(NamedTuple):
+    name: str
+    test_mark: re.Pattern[str]
+    """What a test's stem has beyond its subject."""
+    needs_no_test: re.Pattern[str]
+    """The stems of generated files, declarations and configuration."""
+    usual_test: Callable[[Place], str]
+    tests_stay_beside: bool = False
+
+    def is_test(self, place: Place) -> bool:
+        return place.is_below(_TEST_FOLDERS) or bool(self.test_mark.search(place.stem))
+
+    def wants_test(self, place: Place) -> bool:
+        return not (place.is_below(_FOREIGN_FOLDERS) or self.needs_no_test.search(place.stem))
+
+    def subject(self, place: Place) -> tuple[str, str, str]:
+        name = place.known_as(self.test_mark.sub("", place.stem))
+        folder = place.folder if self.tests_stay_beside else ""
+        return self.name, folder, re.sub(r"[-_.]", "", name).casefold()
+
+
+def _python_test(source: Place) -> str:
+    """`tests/` stands beside `src/` or the top package, and mirrors what is below."""
+    folders = source.folder.split("/")
+    if source.stem == "__init__":
+        folders.pop()
+    start = folders.index("src") if "src" in folders else 0
+    name = f"test_{source.name.strip('_')}.py"
+    return posixpath.join(*folders[:start], "tests", *folders[start + 1 :], name)
+
+
+def _javascript_test(source: Place) -> str:
+    return source.beside(f"{source.stem}.test{source.extension}")
+
+
+def _go_test(source: Place) -> str:
+    return source.beside(f"{source.stem}_test.go")
+
+
+def _java_test(source: Place) -> str:
+    return f"/{source.beside(source.stem)}Test.java".replace("/src/main/", "/src/test/", 1)[1:]
+
+
+def _rust_test(source: Place) -> str:
+    """A crate's integration tests stand beside its `src/`."""
+    crate, _, _ = f"/{source.folder}/".rpartition("/src/")
+    return posixpath.join(crate[1:], "tests", f"{source.name}.rs")
+
+
+PYTHON = Language(
+    "Python",
+    re.compile(r"^test_|_tests?$|^tests?$"),
+    re.compile(r"^(setup|conftest|conf|noxfile|__main__|_version)$|_pb2(_grpc)?$"),
+    _python_test,
+)
+JAVASCRIPT = Language(
+    "JavaScript",
+    re.compile(r"[._-](test|spec)$"),
+    re.compile(r"\.(d|min|config|stories|generated)$|^\."),
+    _javascript_test,
+)
+GO = Language(
+    "Go",
+    re.compile(r"(_internal)?_test$"),
+    re.compile(r"^doc$|\.pb$|_gen$|^zz_generated"),
+    _go_test,
+    tests_stay_beside=True,
+)
+JAVA = Language(
+    "Java",
+    re.compile(r"^Test(?=[A-Z])|(Tests?|TestCase|(?<![A-Z])IT|ITCase)$"),
+    re.compile(r"^(package|module)-info$"),
+    _java_test,
+)
+RUST = Language("Rust", re.compile(r"^test_|_tests?$|^tests?$"), re.compile(r"^build$"), _rust_test)
+
+LANGUAGES = {
+    ".py": PYTHON,
+    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"), JAVASCRIPT),
+    ".go": GO,
+    ".java": JAVA,
+    ".rs": RUST,
+}
