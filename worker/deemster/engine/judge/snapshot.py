@@ -22,10 +22,20 @@ class Author(TypedDict, total=False):
 
 class PullRequest(TypedDict, total=False):
     title: str | None
+    body: str | None
     author: Author | None
     base_branch: str | None
+    head_branch: str | None
     labels: Items[str] | None
     is_draft: bool | None
+    mergeable: bool | None
+    behind_by: Count | None
+    unresolved_threads: Count | None
+
+
+class AddedLine(TypedDict, total=False):
+    line: Count | None
+    text: str | None
 
 
 class ChangedFile(TypedDict, total=False):
@@ -36,6 +46,10 @@ class ChangedFile(TypedDict, total=False):
     additions: Count | None
     deletions: Count | None
     is_test_file: bool | None
+    size_bytes: Count | None
+    previous_size_bytes: Count | None
+    added_lines: Items[AddedLine] | None
+    owners: Items[str] | None
 
 
 class Changes(TypedDict, total=False):
@@ -49,11 +63,92 @@ class Metadata(TypedDict, total=False):
     test_files_changed_count: Count | None
 
 
+class Commit(TypedDict, total=False):
+    """`is_base_merge` says that the commit only merges the base branch in."""
+
+    sha: str | None
+    author: str | None
+    message: str | None
+    is_base_merge: bool | None
+
+
+class Review(TypedDict, total=False):
+    """`state` is APPROVED, CHANGES_REQUESTED, COMMENTED or DISMISSED, in any letter case."""
+
+    user: str | None
+    state: str | None
+    commit_sha: str | None
+
+
+class CheckRun(TypedDict, total=False):
+    """`id` grows with creation, and `conclusion` is null while the check runs."""
+
+    id: Required[int]
+    name: Required[str]
+    workflow: str | None
+    app: str | None
+    conclusion: str | None
+    commit_sha: str | None
+
+
+class LineCounts(TypedDict, total=False):
+    covered: Count | None
+    coverable: Count | None
+
+
+class CoveredFile(LineCounts, total=False):
+    """The `patch_` figures count only the lines that the change adds."""
+
+    path: str | None
+    patch_covered: Count | None
+    patch_coverable: Count | None
+
+
+class CoverageReport(LineCounts, total=False):
+    """`files` lists every file of the report, changed or not."""
+
+    files: Items[CoveredFile] | None
+
+
+class CoverageFacts(CoverageReport, total=False):
+    """`base` is the base branch's report. Its `files` let `max_drop` leave paths out."""
+
+    base: CoverageReport | None
+
+
+class SuiteCounts(TypedDict, total=False):
+    """`failed` includes errors."""
+
+    total: Count | None
+    failed: Count | None
+    skipped: Count | None
+
+
+class Finding(TypedDict, total=False):
+    """`level` is error, warning or note."""
+
+    tool: str | None
+    rule: str | None
+    level: str | None
+    path: str | None
+    line: Count | None
+    message: str | None
+
+
 class Data(TypedDict, total=False):
+    """`commits` and `reviews` are oldest first. `teams` maps `org/team` to its logins."""
+
     ingestion_status: IngestionStatus | None
     pull_request: PullRequest | None
     changes: Changes | None
     metadata: Metadata | None
+    commits: Items[Commit] | None
+    reviews: Items[Review] | None
+    teams: dict[str, Items[str] | None] | None
+    checks: Items[CheckRun] | None
+    coverage: CoverageFacts | None
+    tests: SuiteCounts | None
+    findings: Items[Finding] | None
 
 
 @with_config(ConfigDict(strict=True))
