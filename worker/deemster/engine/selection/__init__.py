@@ -1,0 +1,71 @@
+"""Stage B: hard constraints filter, a weighted mean ranks, and relaxations loosen the request."""
+
+from collections.abc import Mapping, Sequence
+from decimal import localcontext
+from typing import Any
+
+from deemster.engine.core.canonical import identify
+from deemster.engine.core.values import JsonObject, normalise
+from deemster.engine.selection.arguments import serialise_plainly
+from deemster.engine.selection.candidates import read_candidates
+from deemster.engine.selection.decimals import EXACT
+from deemster.engine.selection.faults import SelectionError
+from deemster.engine.selection.profile import read_profile, read_targets
+from deemster.engine.selection.rationale import exhausted, nobody_feasible
+from deemster.engine.selection.result import SelectionResult, failure, success
+from deemster.engine.selection.search import Search
+
+__all__ = ["VERSION", "SelectionResult", "evaluate_request", "select"]
+
+VERSION = "1.0.0"
+
+_INPUT_FIELDS = ("compiledRequest", "candidates")
+
+
+def select(
+    compiled_request: Mapping[str, Any], candidates: Sequence[Mapping[str, Any]]
+) -> SelectionResult:
+    """Pick one candidate.
+
+    The call is pure: it reads nothing but its arguments, and changes neither. The result is the
+    one that a worker publishes, less `request_id`, `source_id` and `timestamp`. A malformed
+    request, or one that nobody satisfies, gives a result whose `status` is `error`.
+
+    >>> request = {"softTerms": [{"key": "speed", "weight": 1, "weightClass": "high"}]}
+    >>> select(request, [{"id": "a", "softTerms": {"speed": "0.90"}}])["selectedScore"]
+    '0.9'
+
+    Raises:
+        RequestError: an argument is not a JSON value, or a limit is exceeded.
+    """
+    request = normalise({"compiledRequest": compiled_request})
+    if serialise_plainly(candidates):
+        result = evaluate_request({**request, "candidates": candidates})
+        if result["status"] == "ok":  # an error may only be due to a tuple in place of a list
+            return result
+    return evaluate_request({**request, **normalise({"candidates": candidates})})
+
+
+def evaluate_request(request: JsonObject) -> SelectionResult:
+    """As `select`, for a whole request in normal form."""
+    inputs = {field: request[field] for field in _INPUT_FIELDS if field in request}
+    with localcontext(EXACT):
+        try:
+            search = _search(inputs)
+        except SelectionError as error:
+            return failure(identify("selection", VERSION, inputs), error)
+        return success(identify("selection", VERSION, inputs), search)
+
+
+def _search(inputs: JsonObject) -> Search:
+    """Each step raises only for reasons that outrank those of the steps after it."""
+    profile = read_profile(inputs)
+    table = read_candidates(inputs, profile)
+    weights, threshold = read_targets(profile)
+    search = Search(table, profile.classes, weights, threshold)
+    if not search.leaders:
+        raise nobody_feasible(search)
+    search.relax(profile.rules)
+    if not search.satisfied:
+        raise exhausted(search)
+    return search

@@ -1,0 +1,29 @@
+"""A shortcut for `select`: to copy candidates into normal form costs more than to rank them."""
+
+import orjson
+
+from deemster.engine.core.scanner import JSON_STRING, Scanner
+
+_NO_CONVERSIONS = (
+    orjson.OPT_PASSTHROUGH_SUBCLASS
+    | orjson.OPT_PASSTHROUGH_DATACLASS
+    | orjson.OPT_PASSTHROUGH_DATETIME
+)
+# No null, because that is also how orjson writes NaN.
+_SCALAR = rb"(?:%s|true|false|[01]|0\.\d*[1-9])" % JSON_STRING
+
+
+def _container(inner: bytes) -> bytes:
+    return rb"[\[{](?:(?:%s|%s)[,:])*(?:%s|%s)?[\]}]" % (_SCALAR, inner, _SCALAR, inner)
+
+
+# The list, a candidate, its overrides, and one override.
+_PLAIN = Scanner(_container(_container(_container(_container(_SCALAR)))))
+
+
+def serialise_plainly(candidates: object) -> bool:
+    """Whether they hold only text, booleans and numbers in [0, 1], which are in normal form."""
+    try:
+        return _PLAIN.accepts(orjson.dumps(candidates, option=_NO_CONVERSIONS))
+    except orjson.JSONEncodeError:
+        return False
