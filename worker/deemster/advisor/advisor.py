@@ -1,16 +1,86 @@
+"""The default advice, reworded by a language model when there is one and it is well."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+import structlog
+
+from deemster.advisor.breaker import Breaker
 from deemster.advisor.change import read_change
-from deemster.advisor.opinion import Opinion, default_opinion
+from deemster.advisor.errors import ModelError
+from deemster.advisor.loading import load_model
+from deemster.advisor.opinion import Opinion, default_opinion, missing_facts
+from deemster.advisor.prompt import facts_for_model
+from deemster.advisor.reply import Reply
 from deemster.advisor.settings import AdvisorSettings
 from deemster.engine.judge.snapshot import FactSnapshot
 
+if TYPE_CHECKING:
+    from deemster.advisor.language_model import LanguageModel
+
+log = structlog.get_logger()
+
 
 class Advisor:
+    """Safe for any number of tasks of one event loop. A bad set-up raises `AdvisorError`."""
+
     def __init__(self, settings: AdvisorSettings) -> None:
-        self._settings = settings
+        self._model = load_model(settings)
+        self._timeout_seconds = settings.timeout_seconds
+        self._turns = asyncio.Semaphore(settings.concurrency)
+        self._breaker = Breaker(settings.breaker_failures, settings.breaker_reset_seconds)
 
     async def advise(self, fact_snapshot: FactSnapshot) -> Opinion:
-        """Advice on a snapshot that the Judge has accepted."""
-        return default_opinion(read_change(fact_snapshot))
+        """Advice on a snapshot that the Judge has accepted.
+
+        No fault of the model is raised. The call waits at most `timeout_seconds` for its turn,
+        and as long again for the answer.
+        """
+        change = read_change(fact_snapshot)
+        default = default_opinion(change)
+        if self._model is None:
+            return default
+        facts = facts_for_model(fact_snapshot, change, default["risk_score"])
+        reply = await self._ask_in_turn(self._model, facts)
+        if reply is None:
+            return default
+        return {
+            "risk_score": default["risk_score"],
+            "suggested_tests": list(dict.fromkeys(reply.suggested_tests)),
+            # The model cannot be trusted to pass on a doubt about the score.
+            "ai_rationale": f"{reply.rationale} {missing_facts(change)}".rstrip(),
+            "source": self._model.name,
+        }
 
     async def aclose(self) -> None:
         """Release the connections to the model."""
+        if self._model is not None:
+            await self._model.aclose()
+
+    async def _ask_in_turn(self, model: "LanguageModel", facts: str) -> Reply | None:
+        try:
+            async with asyncio.timeout(self._timeout_seconds):
+                await self._turns.acquire()
+        except TimeoutError:
+            log.warning("model_busy", model=model.name)
+            return None
+        try:
+            return await self._ask(model, facts) if self._breaker.admit() else None
+        finally:
+            self._turns.release()
+
+    async def _ask(self, model: "LanguageModel", facts: str) -> Reply | None:
+        try:
+            reply = await model.ask(facts)
+        except ModelError as error:
+            self._breaker.failed(error.retry_after)
+            log.warning(
+                "model_failed",
+                model=model.name,
+                reason=str(error),
+                retry_after=error.retry_after,
+                breaker_open=self._breaker.is_open,
+            )
+            return None
+        self._breaker.succeeded()
+        return reply

@@ -29,11 +29,19 @@ class AdvisorSettings(BaseSettings):
         description="The key for the server at the base URL. A hosted provider reads its own "
         "variable, such as `OPENAI_API_KEY`.",
     )
+    json_schema: bool = Field(
+        True,
+        description="Ask the server at the base URL to enforce the answer's schema. Turn it off "
+        "for one that refuses `response_format`.",
+    )
+    max_tokens: int = Field(
+        2048, ge=1, description="The most tokens that the model may spend on one answer."
+    )
     timeout_seconds: float = Field(
         20,
         gt=0,
         le=600,
-        description="The longest that one piece of advice waits for the model, queueing included.",
+        description="How long the model has to answer, and the longest wait for a turn to ask it.",
     )
     concurrency: int = Field(
         4, ge=1, le=64, description="The most requests that the model is sent at once."

@@ -1,0 +1,33 @@
+"""What a language model may answer. Anything else is unusable."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from deemster.advisor.opinion import MOST_SUGGESTIONS
+
+LONGEST_RATIONALE = 1200
+LONGEST_SUGGESTION = 300
+
+
+def _plain_line(text: str) -> str:
+    """One line, with no escape sequence or hidden character for a terminal or a page to act on."""
+    line = " ".join(text.split())
+    if not line.isprintable() or not any(map(str.isalpha, line)):
+        raise ValueError("wanted printable words")
+    return line
+
+
+Rationale = Annotated[
+    str, Field(min_length=1, max_length=LONGEST_RATIONALE), AfterValidator(_plain_line)
+]
+Suggestion = Annotated[
+    str, Field(min_length=1, max_length=LONGEST_SUGGESTION), AfterValidator(_plain_line)
+]
+
+
+class Reply(BaseModel):
+    """Advice for the reviewer of a pull request."""
+
+    rationale: Rationale
+    suggested_tests: list[Suggestion] = Field(max_length=MOST_SUGGESTIONS)
