@@ -54,7 +54,7 @@ def to_decimal(value: object) -> Decimal:
 def from_spelling(spelling: str) -> Decimal:
     """The number in a well-formed spelling. Raises `DecimalLimitError`."""
     mantissa, _, exponent = spelling.lower().partition("e")
-    digits = len(mantissa.lstrip("+-").replace(".", ""))
+    digits = len(mantissa.lstrip("+-").removeprefix("0").replace(".", ""))
     if digits > MAX_DECIMAL_DIGITS:
         raise DecimalLimitError(f"found {digits} digits, wanted at most {MAX_DECIMAL_DIGITS}")
     if Decimal(exponent or 0).copy_abs() > MAX_DECIMAL_EXPONENT:
