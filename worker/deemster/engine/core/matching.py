@@ -1,6 +1,8 @@
 """Many paths against many patterns, in one pass over each path and with no backtracking."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -11,21 +13,26 @@ _SET_CHARACTERS = 32 * 1024
 _SET_MEMORY = 8 * 1024 * 1024
 
 
+def unite(expressions: Iterable[str]) -> tuple[str, ...]:
+    """As few expressions as match what any of these does: a path then costs one hit, not many."""
+    return tuple("|".join(members) for members in _in_sets(dict.fromkeys(expressions)))
+
+
 class PathMatcher:
-    """Matches normalised paths against expressions from `globs.translate`."""
+    """Matches normalised paths against expressions from `globs.translate` or `unite`."""
 
     def __init__(self, expressions: Iterable[str]) -> None:
         self._sets = list(_in_sets(dict.fromkeys(expressions)))
 
-    def match(self, paths: Sequence[str]) -> dict[str, list[int]]:
+    def match(self, paths: Sequence[str]) -> Mapping[str, Sequence[int]]:
         """For each expression that matches anything, the positions of its paths, ascending."""
         encoded = list(map(str.encode, paths))
-        positions: dict[str, list[int]] = {}
+        positions: dict[str, array[int]] = defaultdict(lambda: array("I"))
         for expressions in self._sets:
             for position, hits in enumerate(map(_compile(expressions).Match, encoded)):
                 if hits:
                     for hit in hits:
-                        positions.setdefault(expressions[hit], []).append(position)
+                        positions[expressions[hit]].append(position)
         return positions
 
 
@@ -46,6 +53,7 @@ def _in_sets(expressions: Iterable[str]) -> Iterator[tuple[str, ...]]:
 def _compile(expressions: tuple[str, ...]) -> Any:
     options = re2.Options()
     options.max_mem = _SET_MEMORY
+    options.log_errors = False
     automaton = re2.Set.FullMatchSet(options)
     for expression in expressions:
         automaton.Add(expression)

@@ -1,17 +1,56 @@
-"""A checker is its parameters and one method."""
+"""A checker is its parameters, its check, and the grounds that it gives for passing."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, field
-from typing import Annotated, cast
+from collections.abc import Iterable
+from functools import cache
+from typing import Annotated, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, GetPydanticSchema, ValidationInfo
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    TypeAdapter,
+    ValidationInfo,
+    WithJsonSchema,
+    model_validator,
+)
 from pydantic_core import core_schema
 
-from deemster.engine.core import globs
-from deemster.engine.core.errors import LimitError
-from deemster.engine.core.limits import MAX_PATTERNS_PER_POLICY
+from deemster.engine.core.wording import describe, listing, quote
+from deemster.engine.judge.compilation import Compilation
 from deemster.engine.judge.facts import Facts
-from deemster.engine.judge.outcome import Outcome
+from deemster.engine.judge.outcome import Citation, Outcome
+from deemster.engine.judge.rule import Rule
+from deemster.engine.judge.suggestions import suggestion
+
+
+def _read_rule(value: object, info: ValidationInfo) -> Rule:
+    compilation = Compilation.of(info)
+    compilation.count_rule()
+    if not isinstance(value, dict) or not value:
+        raise ValueError(f"found {describe(value)}, wanted a rule: {{checker: parameters}}")
+    if len(value) > 1:
+        names = listing([quote(name) for name in sorted(value)])
+        raise ValueError(f'found {names}, wanted one checker; "all" and "any" join several')
+    (name,) = value
+    if name not in compilation.checkers:
+        raise ValueError(f"{quote(name)} is not a checker{suggestion(name, compilation.checkers)}")
+    checkers = _by_name(compilation.checkers[name]).validate_python(value, context=compilation)
+    return Rule(name, checkers[name])
+
+
+@cache
+def _by_name(checker: type["Checker"]) -> TypeAdapter[dict[str, "Checker"]]:
+    """Validating the whole rule puts the checker's name into the place of each mistake."""
+    return TypeAdapter(dict[str, checker])  # type: ignore[valid-type]
+
+
+NestedRule = Annotated[
+    Rule,
+    GetPydanticSchema(lambda *_: core_schema.with_info_plain_validator_function(_read_rule)),
+    WithJsonSchema({"type": "object", "title": "rule"}),
+]
 
 
 class Checker(BaseModel):
@@ -20,47 +59,33 @@ class Checker(BaseModel):
     model_config = ConfigDict(
         strict=True, extra="forbid", frozen=True, validate_default=True, defer_build=True
     )
+    needs_one_of: ClassVar[tuple[str, ...]] = ()
+    """Without any of these parameters there would be nothing to check."""
+
+    when: NestedRule | None = Field(None, description="Applies only if this rule passes.")
+    unless: NestedRule | None = Field(None, description="Does not apply if this rule passes.")
 
     @abstractmethod
-    def check(self, facts: Facts) -> Outcome: ...
+    def check(self, facts: Facts) -> Outcome:
+        """The verdict, leaving `when` and `unless` aside."""
 
+    @abstractmethod
+    def grounds(self, facts: Facts) -> Iterable[Citation]:
+        """Given that the check passed, one or more facts that made it pass."""
 
-@dataclass
-class Compilation:
-    """The validation context of one policy. It counts and collects the policy's patterns."""
+    def check_nested(self, facts: Facts, in_condition: bool) -> Outcome:
+        """As `check`, with the grounds at hand."""
+        outcome = self.check(facts)
+        if outcome.verdict != "PASS":
+            return outcome
+        return outcome._replace(grounds=lambda: self.grounds(facts))
 
-    patterns: int = 0
-    path_expressions: list[str] = field(default_factory=list)
+    @classmethod
+    def parameter_names(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
 
-    def count_patterns(self, count: int) -> None:
-        self.patterns += count
-        if self.patterns > MAX_PATTERNS_PER_POLICY:
-            raise LimitError.at(
-                (), f"found {self.patterns} patterns, wanted at most {MAX_PATTERNS_PER_POLICY}"
-            )
-
-
-@dataclass(frozen=True, slots=True)
-class Globs:
-    """Path patterns as they were written, and as `FileList.matching` takes them."""
-
-    written: tuple[str, ...]
-    expressions: tuple[str, ...]
-
-
-def _compile_globs(patterns: list[str], info: ValidationInfo) -> Globs:
-    compilation = cast(Compilation, info.context)
-    compilation.count_patterns(len(patterns))
-    expressions = tuple(map(globs.translate, patterns))
-    compilation.path_expressions += expressions
-    return Globs(tuple(patterns), expressions)
-
-
-PathPatterns = Annotated[
-    Globs,
-    GetPydanticSchema(
-        lambda _type, _handler: core_schema.with_info_after_validator_function(
-            _compile_globs, core_schema.list_schema(core_schema.str_schema(), fail_fast=True)
-        )
-    ),
-]
+    @model_validator(mode="after")
+    def _has_something_to_check(self) -> Self:
+        if self.needs_one_of and all(getattr(self, name) is None for name in self.needs_one_of):
+            raise ValueError(f"wanted {listing(self.needs_one_of, 'or')}, and found none of them")
+        return self

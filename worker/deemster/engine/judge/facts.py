@@ -1,11 +1,13 @@
 """A snapshot as checkers read it. What several of them need is worked out once."""
 
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, TypeVar
 
 from deemster.engine.core.matching import PathMatcher
 from deemster.engine.core.paths import normalise_paths
-from deemster.engine.judge.snapshot import ChangedFile, Changes, FactSnapshot
+from deemster.engine.judge.snapshot import ChangedFile, Changes, FactSnapshot, PullRequest
+
+T = TypeVar("T")
 
 Status = Literal["added", "modified", "removed", "renamed"]
 
@@ -19,17 +21,41 @@ _STATUSES: dict[str | None, Status] = {
 
 
 def status_of(file: ChangedFile) -> Status:
-    return _STATUSES.get(file.get("status"), "modified")
+    return status_named(file.get("status"))
 
 
-class FileList:
+def status_named(word: str | None) -> Status:
+    return _STATUSES.get(word, "modified")
+
+
+class PathList:
+    """Normalised paths, which the policies' patterns can be matched against."""
+
+    __slots__ = ("_matcher", "_matches", "paths")
+
+    def __init__(self, paths: Sequence[str], matcher: PathMatcher) -> None:
+        self.paths = normalise_paths(paths)
+        self._matcher = matcher
+        self._matches: Mapping[str, Sequence[int]] | None = None
+
+    def matching(self, expressions: Iterable[str]) -> set[int]:
+        """The positions that match. The first call matches every policy's patterns in one pass."""
+        if self._matches is None:
+            self._matches = self._matcher.match(self.paths)
+        positions: set[int] = set()
+        for expression in expressions:
+            positions.update(self._matches.get(expression, ()))
+        return positions
+
+
+class FileList(PathList):
     """The changed files, and their normalised paths.
 
     A *slot* is a position in `paths`. A file's new path has the slot of the file's own index, and
     the previous paths of renamed files follow after all of those.
     """
 
-    __slots__ = ("_matcher", "_matches", "_renamed", "entries", "paths")
+    __slots__ = ("_renamed", "entries")
 
     def __init__(self, entries: list[ChangedFile], matcher: PathMatcher) -> None:
         self.entries = entries
@@ -40,18 +66,7 @@ class FileList:
         ]
         paths = [file["path"] for file in entries]
         paths += [entries[index]["previous_path"] or "" for index in self._renamed]
-        self.paths = normalise_paths(paths)
-        self._matcher = matcher
-        self._matches: dict[str, list[int]] | None = None
-
-    def matching(self, expressions: Iterable[str]) -> set[int]:
-        """The slots that match. The first call matches every policy's patterns in one pass."""
-        if self._matches is None:
-            self._matches = self._matcher.match(self.paths)
-        slots: set[int] = set()
-        for expression in expressions:
-            slots.update(self._matches.get(expression, ()))
-        return slots
+        PathList.__init__(self, paths, matcher)
 
     def index_of(self, slot: int) -> int:
         """The index of the file that a slot belongs to."""
@@ -75,10 +90,12 @@ class FileList:
 class Facts:
     """Everything that one evaluation knows."""
 
-    __slots__ = ("changes", "data", "files", "partial", "snapshot")
+    __slots__ = ("_derived", "changes", "data", "files", "matcher", "partial", "snapshot")
 
     def __init__(self, snapshot: FactSnapshot, matcher: PathMatcher) -> None:
         self.snapshot = snapshot
+        self.matcher = matcher
+        self._derived: dict[object, Any] = {}
         self.data = snapshot["data"]
         self.changes: Changes = self.data.get("changes") or {}
         entries = self.changes.get("files")
@@ -87,3 +104,18 @@ class Facts:
         self.partial = (self.changes.get("total_files") or 0) > len(entries or ()) or (
             self.data.get("ingestion_status") or {}
         ).get("complete") is False
+
+    @property
+    def pull_request(self) -> PullRequest:
+        return self.data.get("pull_request") or {}
+
+    def once(self, derive: Callable[["Facts"], T]) -> T:
+        """`derive(self)`, worked out only for the first rule that asks."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        derived: T = self._derived[derive]
+        return derived
+
+
+def changed_paths(facts: Facts) -> frozenset[str]:
+    return frozenset(facts.files.paths if facts.files else ())

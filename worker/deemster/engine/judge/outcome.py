@@ -1,10 +1,8 @@
 """What a checker returns: a verdict and the facts behind it. It has no say in severity."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
-
-from deemster.engine.judge.facts import Facts
 
 Verdict = Literal["PASS", "FAIL", "SKIPPED", "UNKNOWN"]
 Code = Literal[
@@ -34,6 +32,10 @@ class Outcome(NamedTuple):
     """How many citations there would be without the cap."""
     reason: str = ""
     """Why the policy is SKIPPED."""
+    doubt: Citation | None = None
+    """Beside PASS or FAIL: the unknown fact that could make the rule SKIPPED instead."""
+    grounds: Callable[[], Iterable[Citation]] = tuple
+    """What made a nested rule pass. It is worked out only if somebody has to cite it."""
 
 
 PASSED = Outcome("PASS")
@@ -56,33 +58,15 @@ def unknown(citation: Citation) -> Outcome:
     return Outcome("UNKNOWN", (citation,), 1)
 
 
-def missing(fact_path: str) -> Outcome:
-    return unknown(
-        Citation(
-            fact_path,
-            expected="present",
-            actual="absent",
-            message=f"The snapshot does not have {fact_path}.",
-            remedy=f"Send a snapshot that has {fact_path}.",
-            code="fact_missing",
-        )
-    )
+def passed_unless(doubt: Citation | None) -> Outcome:
+    return PASSED if doubt is None else unknown(doubt)
 
 
-def partial_list(facts: Facts) -> Outcome:
-    """The answer depends on files that the snapshot does not list."""
-    listed, total = len(facts.changes.get("files") or ()), facts.changes.get("total_files") or 0
-    extent = f"{listed} of {total} files" if total > listed else "an incomplete ingestion"
-    return unknown(
-        Citation(
-            "changes.files",
-            expected="the whole file list",
-            actual=extent,
-            message=f"The file list is partial ({extent}), so it cannot show what is absent.",
-            remedy="Send the whole file list, or split the change until it can be listed.",
-            code="facts_incomplete",
-        )
-    )
+def ground(
+    fact_path: str, actual: object, message: str, remedy: str, path: str | None = None
+) -> Citation:
+    """A fact that made a rule pass. The remedy would make it fail, and so its `not` pass."""
+    return Citation(fact_path, "", str(actual), message, remedy, path=path)
 
 
 def all_of(outcomes: Sequence[Outcome]) -> Outcome:

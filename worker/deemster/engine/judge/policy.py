@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired, Required, TypeVar, get_args
 
-from pydantic import ConfigDict, Field, TypeAdapter, with_config
+from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
 from deemster.engine.core.errors import Location, RequestError
@@ -19,6 +19,12 @@ _LEVELS: tuple[Level, ...] = get_args(Level)
 _SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 
+def _text_or_whole_number(value: object) -> object:
+    if value is None or type(value) in (str, int):
+        return value
+    raise ValueError(f"found {describe(value)}, wanted text or a whole number")
+
+
 @with_config(ConfigDict(strict=True))
 class SentPolicy(TypedDict, total=False):
     """A policy in a request. `rules_logic` and `reason` are Pillar 5.2's spelling."""
@@ -31,7 +37,7 @@ class SentPolicy(TypedDict, total=False):
     severity: Annotated[str | None, Field(examples=list(_SEVERITIES))]
     resolution_reason: str | None
     reason: str | None
-    policy_id: str | int | None
+    policy_id: Annotated[str | int | None, BeforeValidator(_text_or_whole_number)]
     name: str | None
 
 
@@ -112,14 +118,17 @@ def _one_of(words: tuple[Word, ...], value: object, location: Location) -> Word:
     raise RequestError.at(location, f"found {describe(value)}, wanted {listing(words, 'or')}")
 
 
+def dropped_fields(sent: JsonObject) -> list[str]:
+    return sorted(sent.keys() - SentPolicy.__annotations__.keys())
+
+
 def _refuse_slips(
     sent: JsonObject, policy_type: str, parameters: JsonObject, location: Location
 ) -> None:
     """Unknown fields are dropped, unless that would silently change what the policy means."""
     checker = CHECKERS.get(policy_type)
-    fields = checker.model_fields.items() if checker else ()
-    parameter_names = {field.alias or name for name, field in fields}
-    for name in sorted(sent.keys() - SentPolicy.__annotations__.keys()):
+    parameter_names = checker.parameter_names() if checker else ()
+    for name in dropped_fields(sent):
         if name in parameter_names:
             raise RequestError.at(
                 (*location, name), f"is a parameter of {policy_type}; move it into parameters"

@@ -38,7 +38,7 @@ def _headline(decision: Decision) -> str:
 
 def _paragraph(weight: str, policy: Policy, outcome: Outcome) -> str:
     title = quote(policy["policy_version_id"])
-    if policy.get("name"):
+    if not policy["policy_version_id"].startswith(policy.get("name", "")):
         title = f"{quote(policy['name'])} ({title})"
     sentences = [f"{weight}: policy {title} {_COUNTED_AS[outcome.verdict]}."]
     cited = outcome.citations[:_CITED_PER_POLICY]

@@ -1,14 +1,19 @@
 """`include_paths` and `exclude_paths`: the part of a change that a checker sees."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from deemster.engine.judge.checker import Checker, PathPatterns
-from deemster.engine.judge.facts import Facts, FileList
-from deemster.engine.judge.outcome import Outcome, missing, partial_list, skipped
+from deemster.engine.judge.checker import Checker
+from deemster.engine.judge.doubts import unlisted
+from deemster.engine.judge.facts import Facts, FileList, PathList, status_named, status_of
+from deemster.engine.judge.outcome import Citation, Outcome, skipped, unknown
+from deemster.engine.judge.parameters import Globs, PathPatterns
+
+_NONE_REMAIN = skipped("No changed file is within the policy's paths.")
 
 
 class Tally(NamedTuple):
@@ -30,14 +35,26 @@ class Scope(NamedTuple):
             return range(len(self.files.entries))
         return sorted({self.files.index_of(slot) for slot in self.slots})
 
+    def all_slots(self) -> set[int]:
+        return set(range(len(self.files.paths))) if self.slots is None else self.slots
+
     def new_paths(self) -> Sequence[int]:
         """The indexes of the files whose new path remains."""
         count = len(self.files.entries)
         return range(count) if self.slots is None else sorted(s for s in self.slots if s < count)
 
-    def matching(self, patterns: PathPatterns) -> set[int]:
+    def matching(self, patterns: Globs) -> set[int]:
         slots = self.files.matching(patterns.expressions)
         return slots if self.slots is None else slots & self.slots
+
+    def with_statuses(self, statuses: Iterable[str] | None) -> "Scope":
+        if statuses is None:
+            return self
+        wanted, files = set(map(status_named, statuses)), self.files
+        slots = self.all_slots()
+        return Scope(
+            files, {s for s in slots if status_of(files.entries[files.index_of(s)]) in wanted}
+        )
 
     def tally(self, figure: Literal["additions", "deletions", "is_test_file"]) -> Tally:
         entries = self.files.entries
@@ -52,25 +69,46 @@ class Scope(NamedTuple):
 
 
 class ScopedChecker(Checker):
+    """A checker that sees only some paths, and is SKIPPED if the change touches none of them."""
+
     include_paths: PathPatterns | None = Field(None, description="See only these paths.")
     exclude_paths: PathPatterns | None = Field(None, description="Do not see these paths.")
 
-    def check(self, facts: Facts) -> Outcome:
-        files = facts.files
+    @cached_property
+    def narrows(self) -> bool:
+        return any(paths and paths.written for paths in (self.include_paths, self.exclude_paths))
+
+    def remaining(self, paths: PathList) -> set[int]:
+        """The positions of the paths that the checker sees."""
         include = self.include_paths.expressions if self.include_paths else ()
         exclude = self.exclude_paths.expressions if self.exclude_paths else ()
-        if not (include or exclude):
-            return self.check_scope(facts, None if files is None else Scope(files, None))
-        if files is None:
-            return missing("changes.files")
-        slots = files.matching(include) if include else set(range(len(files.paths)))
-        slots -= files.matching(exclude)
-        if slots:
-            return self.check_scope(facts, Scope(files, slots))
-        if facts.partial:
-            return partial_list(facts)
-        return skipped("No changed file is within the policy's paths.")
+        included = paths.matching(include) if include else set(range(len(paths.paths)))
+        return included - paths.matching(exclude) if exclude else included
+
+    def scope(self, facts: Facts) -> Scope | None:
+        if facts.files is None:
+            return None
+        return Scope(facts.files, self.remaining(facts.files) if self.narrows else None)
+
+    def check(self, facts: Facts) -> Outcome:
+        scope = self.scope(facts)
+        if not self.narrows or (scope and scope.slots):
+            return self.check_scope(facts, scope)
+        doubt = unlisted(facts)
+        return _NONE_REMAIN if doubt is None else self.check_in_doubt(facts, scope, doubt)
 
     @abstractmethod
     def check_scope(self, facts: Facts, scope: Scope | None) -> Outcome:
-        """`scope` is None when nothing was narrowed and the snapshot has no file list."""
+        """`scope` is None when the snapshot has no file list."""
+
+    def check_in_doubt(self, facts: Facts, scope: Scope | None, doubt: Citation) -> Outcome:
+        """No listed file remains, but one that is not listed might."""
+        return unknown(doubt)
+
+
+class ReportChecker(ScopedChecker):
+    """A checker whose paths also narrow a report, which it can judge without the file list."""
+
+    def check_in_doubt(self, facts: Facts, scope: Scope | None, doubt: Citation) -> Outcome:
+        outcome = self.check_scope(facts, scope)
+        return outcome if outcome.verdict == "UNKNOWN" else outcome._replace(doubt=doubt)

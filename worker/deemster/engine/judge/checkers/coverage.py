@@ -1,41 +1,161 @@
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from math import ceil
+
 from pydantic import Field
 
 from deemster.engine.core.wording import plural
+from deemster.engine.judge.covered_lines import (
+    Lines,
+    base_lines,
+    head_lines,
+    patch_lines,
+    unreported_files,
+)
+from deemster.engine.judge.doubts import missing, unlisted
 from deemster.engine.judge.facts import Facts
-from deemster.engine.judge.outcome import PASSED, Citation, Outcome, failed, missing, partial_list
-from deemster.engine.judge.scope import Scope, ScopedChecker
+from deemster.engine.judge.outcome import (
+    PASSED,
+    Citation,
+    Outcome,
+    all_of,
+    failed,
+    ground,
+    passed_unless,
+    unknown,
+)
+from deemster.engine.judge.parameters import Percent
+from deemster.engine.judge.scope import ReportChecker, Scope
 from deemster.engine.judge.snapshot import Count
 
 _STATED_COUNT = "metadata.test_files_changed_count"
 
 
-class Coverage(ScopedChecker):
-    """The change comes with tests."""
+class Coverage(ReportChecker):
+    """The change comes with tests, and tests cover enough lines. Percentages compare exactly.
 
-    min_tests: Count = Field(1, description="The fewest test files that must change.")
+    With no parameter given, `min_tests` is 1. The paths narrow the coverage report too.
+    """
+
+    min_tests: Count | None = Field(None, description="The fewest test files that must change.")
+    min_percent: Percent | None = Field(None, description="The least coverage of all lines.")
+    min_patch_percent: Percent | None = Field(
+        None, description="The least coverage of the changed lines. It passes if none is coverable."
+    )
+    max_drop: Percent | None = Field(
+        None, description="The most points by which coverage may fall below the base's."
+    )
+
+    @cached_property
+    def _reads_report(self) -> bool:
+        return (self.min_percent, self.min_patch_percent, self.max_drop) != (None, None, None)
 
     def check_scope(self, facts: Facts, scope: Scope | None) -> Outcome:
-        stated = (facts.data.get("metadata") or {}).get("test_files_changed_count")
-        if stated is not None and (scope is None or scope.slots is None):
-            return PASSED if stated >= self.min_tests else self._too_few(_STATED_COUNT, stated)
-        if scope is None:
-            return missing(_STATED_COUNT) if self.min_tests else PASSED
-        tests = scope.tally("is_test_file")
-        if tests.known >= self.min_tests:
-            return PASSED
-        if facts.partial:
-            return partial_list(facts)
-        if tests.known + len(tests.lacking) >= self.min_tests:
-            return missing(f"changes.files[{tests.lacking[0]}].is_test_file")
-        return self._too_few("changes.files", tests.known)
+        if not self._reads_report:
+            return self._test_files(1 if self.min_tests is None else self.min_tests, facts, scope)
+        outcomes = [self._test_files(self.min_tests or 0, facts, scope)]
+        if self.min_percent is not None:
+            outcomes.append(_at_least(self.min_percent, head_lines(self, facts), "Tests cover"))
+        if self.min_patch_percent is not None:
+            outcomes.append(self._patch(self.min_patch_percent, facts, scope))
+        if self.max_drop is not None:
+            outcomes.append(self._drop(self.max_drop, facts))
+        return all_of(outcomes)
 
-    def _too_few(self, fact_path: str, count: int) -> Outcome:
-        return failed(
-            Citation(
-                fact_path,
-                expected=f">= {self.min_tests}",
-                actual=str(count),
-                message=f"{plural(count, 'test file')} changed; the minimum is {self.min_tests}.",
-                remedy=f"Change {plural(self.min_tests - count, 'more test file')}.",
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        if self._reads_report:
+            patch = self.min_patch_percent is not None
+            lines = patch_lines(self, facts) if patch else head_lines(self, facts)
+            message = f"{'Of the change, tests' if patch else 'Tests'} cover {lines}."
+            yield ground(lines.fact_path, lines, message, "Cover fewer lines.")
+            return
+        stated, scope = self._stated_count(facts), self.scope(facts)
+        if stated is not None:
+            fact_path, count = _STATED_COUNT, stated
+        else:
+            fact_path, count = (
+                ("changes.files", scope.tally("is_test_file").known) if scope else ("", 0)
             )
+        message = f"{plural(count, 'test file')} changed."
+        yield ground(fact_path, count, message, "Change fewer test files.")
+
+    def _stated_count(self, facts: Facts) -> int | None:
+        """It is of the whole change, so a narrowed policy cannot use it."""
+        metadata = facts.data.get("metadata")
+        return None if self.narrows or not metadata else metadata.get("test_files_changed_count")
+
+    def _test_files(self, least: int, facts: Facts, scope: Scope | None) -> Outcome:
+        if not least:
+            return PASSED
+        stated = self._stated_count(facts)
+        if stated is not None:
+            return PASSED if stated >= least else _too_few(_STATED_COUNT, stated, least)
+        if scope is None:
+            return missing("changes.files" if self.narrows else _STATED_COUNT)
+        tests = scope.tally("is_test_file")
+        if tests.known >= least:
+            return PASSED
+        if doubt := unlisted(facts):
+            return unknown(doubt)
+        if tests.known + len(tests.lacking) >= least:
+            return missing(f"changes.files[{tests.lacking[0]}].is_test_file")
+        return _too_few("changes.files", tests.known, least)
+
+    def _patch(self, least: float, facts: Facts, scope: Scope | None) -> Outcome:
+        outcome = _at_least(least, patch_lines(self, facts), "Of the change, tests cover")
+        if outcome.verdict != "PASS":  # a file that no test ran could only lower the figure
+            return outcome
+        unreported = unreported_files(facts, scope) if scope else []
+        return all_of([*map(unknown, unreported), passed_unless(unlisted(facts))])
+
+    def _drop(self, points: float, facts: Facts) -> Outcome:
+        head = head_lines(self, facts)
+        if isinstance(head, Citation):
+            return unknown(head)
+        base = base_lines(self, facts)
+        if isinstance(base, Citation):
+            return unknown(base)
+        return _reaches(
+            base.percent - _exact(points),
+            head,
+            expected=f"a drop of <= {_spelt(points)}",
+            message=f"Coverage falls from {base} to {head}; the limit is {_spelt(points)} "
+            f"{'point' if points == 1 else 'points'}.",
         )
+
+
+def _at_least(percent: float, lines: Lines | Citation, opening: str) -> Outcome:
+    if isinstance(lines, Citation):
+        return unknown(lines)
+    message = f"{opening} {lines}; the minimum is {_spelt(percent)}%."
+    return _reaches(_exact(percent), lines, f">= {_spelt(percent)}%", message)
+
+
+def _reaches(percent: Fraction, lines: Lines, expected: str, message: str) -> Outcome:
+    lacking = ceil(percent * lines.coverable / 100) - lines.covered
+    if lacking <= 0:
+        return PASSED
+    remedy = f"Cover {plural(lacking, 'more line')}."
+    return failed(Citation(lines.fact_path, expected, str(lines), message, remedy))
+
+
+def _too_few(fact_path: str, count: int, least: int) -> Outcome:
+    return failed(
+        Citation(
+            fact_path,
+            expected=f">= {least}",
+            actual=str(count),
+            message=f"{plural(count, 'test file')} changed; the minimum is {least}.",
+            remedy=f"Change {plural(least - count, 'more test file')}.",
+        )
+    )
+
+
+def _spelt(number: float) -> str:
+    return repr(number).removesuffix(".0")
+
+
+def _exact(number: float) -> Fraction:
+    """A JSON number stands for its shortest decimal spelling."""
+    return Fraction(repr(number))

@@ -1,36 +1,32 @@
+import unicodedata
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from deemster.engine.core.paths import extension
-from deemster.engine.core.wording import listing, quote
+from deemster.engine.core.wording import quote
+from deemster.engine.judge.doubts import missing, unlisted
 from deemster.engine.judge.facts import Facts, FileList, status_of
-from deemster.engine.judge.outcome import (
-    PASSED,
-    Citation,
-    Outcome,
-    failed_by_each,
-    missing,
-    partial_list,
-)
+from deemster.engine.judge.outcome import Citation, Outcome, failed_by_each, ground, passed_unless
+from deemster.engine.judge.parameters import Extensions
+from deemster.engine.judge.phrases import quoted
 from deemster.engine.judge.scope import Scope, ScopedChecker
-from deemster.engine.judge.snapshot import Items
 
 
 class FileExtension(ScopedChecker):
-    """Every file that is not removed has an acceptable extension."""
+    """Every file that is not removed has an acceptable extension.
 
-    allowed_extensions: Items[str] | None = Field(
-        None, description='Only these are accepted. "" stands for a name without one.'
+    An extension is the new path's name from its last dot, or `""` if that is its first character or
+    there is none. Extensions compare without regard to case, with or without the dot.
+    """
+
+    needs_one_of = ("allowed_extensions", "forbidden_extensions")
+
+    allowed_extensions: Extensions | None = Field(
+        None, description="Only these are accepted, unless the list is empty."
     )
-    forbidden_extensions: Items[str] | None = Field(None, description="These are not accepted.")
-
-    @model_validator(mode="after")
-    def _has_a_list(self) -> Self:
-        if self.allowed_extensions is None and self.forbidden_extensions is None:
-            raise ValueError("wanted allowed_extensions or forbidden_extensions, and found neither")
-        return self
+    forbidden_extensions: Extensions | None = Field(None, description="These are not accepted.")
 
     @cached_property
     def _allowed(self) -> frozenset[str]:
@@ -42,10 +38,9 @@ class FileExtension(ScopedChecker):
 
     @cached_property
     def _expected(self) -> str:
-        allowed = [quote(name) for name in sorted(self._allowed - self._forbidden)]
-        if allowed:
-            return listing(allowed, "or")
-        return "none of " + listing([quote(name) for name in sorted(self._forbidden)])
+        if allowed := sorted(self._allowed - self._forbidden):
+            return quoted(allowed)
+        return f"not {quoted(sorted(self._forbidden))}" if self._forbidden else "accepted"
 
     def check_scope(self, facts: Facts, scope: Scope | None) -> Outcome:
         if scope is None:
@@ -61,7 +56,11 @@ class FileExtension(ScopedChecker):
         if offenders:
             citations = (self._cite(files, index, extensions[index]) for index in offenders)
             return failed_by_each(citations, len(offenders))
-        return partial_list(facts) if facts.partial else PASSED
+        return passed_unless(unlisted(facts))
+
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        message = f"Every extension is {self._expected}."
+        yield ground("changes.files", self._expected, message, "Add a file with another extension.")
 
     def _refuses(self, found: str) -> bool:
         name = _comparable(found)
@@ -69,17 +68,18 @@ class FileExtension(ScopedChecker):
 
     def _cite(self, files: FileList, index: int, found: str) -> Citation:
         fact_path, path = files.cite(index)
-        quoted = quote(path)
+        shown = quote(path)
         has = f"the extension {quote(found)}" if found else "no extension"
         return Citation(
             fact_path,
             expected=self._expected,
             actual=found,
-            message=f"{quoted} has {has}, which is not accepted.",
-            remedy=f"Remove {quoted}, or use a file whose extension is {self._expected}.",
+            message=f"{shown} has {has}, which is not accepted.",
+            remedy=f"Remove {shown}, or use a file whose extension is {self._expected}.",
             path=path,
         )
 
 
 def _comparable(written: str) -> str:
-    return "." + written.removeprefix(".").casefold() if written else ""
+    name = unicodedata.normalize("NFC", written).removeprefix(".").casefold()
+    return f".{name}" if written else ""

@@ -1,23 +1,36 @@
-from typing import Literal
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from deemster.engine.core.wording import plural
-from deemster.engine.judge.facts import Facts
+from deemster.engine.core.wording import plural, quote
+from deemster.engine.judge.doubts import absent, missing, unlisted
+from deemster.engine.judge.facts import Facts, status_of
 from deemster.engine.judge.outcome import (
     PASSED,
     Citation,
     Outcome,
     all_of,
     failed,
-    missing,
-    partial_list,
+    failed_by_each,
+    ground,
+    passed_unless,
+    unknown,
 )
 from deemster.engine.judge.scope import Scope, ScopedChecker
-from deemster.engine.judge.snapshot import Changes, Count
+from deemster.engine.judge.snapshot import ChangedFile, Changes, Count
 
 _DEFAULT_MAX_FILES = 20
 _LINE_FIGURES: tuple[Literal["additions", "deletions"], ...] = ("additions", "deletions")
+
+
+class Size(NamedTuple):
+    """With a doubt, the amount is a lower bound."""
+
+    amount: int
+    fact_path: str
+    doubt: Citation | None = None
 
 
 class PrSize(ScopedChecker):
@@ -25,59 +38,139 @@ class PrSize(ScopedChecker):
 
     max_files: Count | None = Field(None, description="The most files that may change.")
     max_lines: Count | None = Field(None, description="The most lines, added plus deleted.")
+    max_file_bytes: Count | None = Field(None, description="The largest that a file may be.")
+    max_growth_bytes: Count | None = Field(None, description="The most growth, net over all files.")
+
+    @cached_property
+    def _file_limit(self) -> int | None:
+        limits = {self.max_files, self.max_lines, self.max_file_bytes, self.max_growth_bytes}
+        return _DEFAULT_MAX_FILES if limits == {None} else self.max_files
 
     def check_scope(self, facts: Facts, scope: Scope | None) -> Outcome:
-        # The snapshot's totals are of the whole change, so a narrowed policy cannot use them.
-        totals: Changes = facts.changes if scope is None or scope.slots is None else {}
         outcomes = []
-        if self.max_files is not None:
-            outcomes.append(_files(self.max_files, totals, facts, scope))
+        if self._file_limit is not None:
+            outcomes.append(_within(self._file_limit, "file", self._files(facts, scope)))
         if self.max_lines is not None:
-            outcomes.append(_lines(self.max_lines, totals, facts, scope))
-        return all_of(outcomes) if outcomes else _files(_DEFAULT_MAX_FILES, totals, facts, scope)
+            outcomes.append(_within(self.max_lines, "line", self._lines(facts, scope)))
+        if self.max_file_bytes is not None:
+            outcomes.append(_each_within(self.max_file_bytes, facts, scope))
+        if self.max_growth_bytes is not None:
+            outcomes.append(_growth_within(self.max_growth_bytes, _growth(facts, scope)))
+        return all_of(outcomes)
+
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        scope = self.scope(facts)
+        if self._file_limit is not None:
+            yield _small(self._file_limit, "file", self._files(facts, scope))
+        if self.max_lines is not None:
+            yield _small(self.max_lines, "line", self._lines(facts, scope))
+        if self.max_file_bytes is not None:
+            message = f"No file has over {plural(self.max_file_bytes, 'byte')}."
+            yield ground("changes.files", "none", message, "Add a larger file.")
+        if self.max_growth_bytes is not None:
+            growth = _growth(facts, scope)
+            message = _grows(growth, self.max_growth_bytes)
+            yield ground(growth.fact_path, growth.amount, message, "Add more bytes.")
+
+    def _totals(self, facts: Facts) -> Changes:
+        """The snapshot's totals are of the whole change, so a narrowed policy cannot use them."""
+        return {} if self.narrows else facts.changes
+
+    def _files(self, facts: Facts, scope: Scope | None) -> Size:
+        stated = self._totals(facts).get("total_files")
+        listed = 0 if scope is None else len(scope.indexes())
+        if stated is not None and stated >= listed:
+            return Size(stated, "changes.total_files")
+        if scope is None:
+            return Size(0, "", absent("changes.total_files"))
+        return Size(listed, "changes.files", unlisted(facts))
+
+    def _lines(self, facts: Facts, scope: Scope | None) -> Size:
+        lines, fact_path, doubt = 0, "changes", None
+        for figure in _LINE_FIGURES:
+            stated = self._totals(facts).get(figure)
+            if stated is not None:
+                lines += stated
+            elif scope is None:
+                doubt = doubt or absent(f"changes.{figure}")
+            else:
+                tally = scope.tally(figure)
+                lines, fact_path = lines + tally.known, "changes.files"
+                if tally.lacking:
+                    doubt = doubt or absent(f"changes.files[{tally.lacking[0]}].{figure}")
+                doubt = doubt or unlisted(facts)
+        return Size(lines, fact_path, doubt)
 
 
-def _files(limit: int, totals: Changes, facts: Facts, scope: Scope | None) -> Outcome:
-    stated = totals.get("total_files")
-    listed = 0 if scope is None else len(scope.indexes())
-    if stated is not None and stated > limit:
-        return _too_many("file", stated, limit, "changes.total_files")
-    if listed > limit:
-        return _too_many("file", listed, limit, "changes.files")
-    if stated is not None:
-        return PASSED
+def _growth(facts: Facts, scope: Scope | None) -> Size:
+    """With a doubt this is no bound at all, since an unknown file may shrink."""
     if scope is None:
-        return missing("changes.total_files")
-    return partial_list(facts) if facts.partial else PASSED
+        return Size(0, "", absent("changes.files"))
+    growth = 0
+    for index in scope.indexes():
+        file = scope.files.entries[index]
+        after = 0 if status_of(file) == "removed" else file.get("size_bytes")
+        before = 0 if status_of(file) == "added" else file.get("previous_size_bytes")
+        if after is None or before is None:
+            figure = "size_bytes" if after is None else "previous_size_bytes"
+            return Size(0, "", absent(f"changes.files[{index}].{figure}"))
+        growth += after - before
+    return Size(growth, "changes.files", unlisted(facts))
 
 
-def _lines(limit: int, totals: Changes, facts: Facts, scope: Scope | None) -> Outcome:
-    lines, fact_path, doubts = 0, "changes", []
-    for figure in _LINE_FIGURES:
-        stated = totals.get(figure)
-        if stated is not None:
-            lines += stated
-        elif scope is None:
-            doubts.append(missing(f"changes.{figure}"))
-        else:
-            tally = scope.tally(figure)
-            lines, fact_path = lines + tally.known, "changes.files"
-            if tally.lacking:
-                doubts.append(missing(f"changes.files[{tally.lacking[0]}].{figure}"))
-            elif facts.partial:
-                doubts.append(partial_list(facts))
-    if lines > limit:
-        return _too_many("line", lines, limit, fact_path)
-    return doubts[0] if doubts else PASSED
+def _within(limit: int, unit: str, size: Size) -> Outcome:
+    if size.amount <= limit:
+        return passed_unless(size.doubt)
+    remedy = f"Move {plural(size.amount - limit, unit)} or more to another pull request."
+    message = _changed(size, unit, limit)
+    return failed(Citation(size.fact_path, f"<= {limit}", str(size.amount), message, remedy))
 
 
-def _too_many(unit: str, count: int, limit: int, fact_path: str) -> Outcome:
-    return failed(
-        Citation(
-            fact_path,
-            expected=f"<= {limit}",
-            actual=str(count),
-            message=f"{plural(count, unit)} changed; the limit is {limit}.",
-            remedy=f"Move {plural(count - limit, unit)} or more to another pull request.",
-        )
+def _growth_within(limit: int, growth: Size) -> Outcome:
+    if growth.doubt:
+        return unknown(growth.doubt)
+    if growth.amount <= limit:
+        return PASSED
+    remedy = f"Make the files smaller by {plural(growth.amount - limit, 'byte')} or more."
+    message = _grows(growth, limit)
+    return failed(Citation(growth.fact_path, f"<= {limit}", str(growth.amount), message, remedy))
+
+
+def _each_within(limit: int, facts: Facts, scope: Scope | None) -> Outcome:
+    if scope is None:
+        return missing("changes.files")
+    entries = scope.files.entries
+    sizes = {
+        index: entries[index].get("size_bytes")
+        for index in scope.indexes()
+        if status_of(entries[index]) != "removed"
+    }
+    if large := [index for index, size in sizes.items() if (size or 0) > limit]:
+        return failed_by_each((_too_large(n, entries[n], limit) for n in large), len(large))
+    lacking = (absent(f"changes.files[{n}].size_bytes") for n, s in sizes.items() if s is None)
+    return passed_unless(next(lacking, None) or unlisted(facts))
+
+
+def _too_large(index: int, file: ChangedFile, limit: int) -> Citation:
+    size, path = file.get("size_bytes") or 0, quote(file["path"])
+    return Citation(
+        f"changes.files[{index}].size_bytes",
+        expected=f"<= {limit}",
+        actual=str(size),
+        message=f"{path} has {plural(size, 'byte')}; the limit is {limit}.",
+        remedy=f"Make {path} smaller by {plural(size - limit, 'byte')}, or store it elsewhere.",
+        path=file["path"],
     )
+
+
+def _small(limit: int, unit: str, size: Size) -> Citation:
+    remedy = f"Change {plural(limit + 1 - size.amount, f'more {unit}')}."
+    return ground(size.fact_path, size.amount, _changed(size, unit, limit), remedy)
+
+
+def _changed(size: Size, unit: str, limit: int) -> str:
+    return f"{plural(size.amount, unit)} changed; the limit is {limit}."
+
+
+def _grows(growth: Size, limit: int) -> str:
+    return f"The files grow by {plural(growth.amount, 'byte')}; the limit is {limit}."

@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from deemster.engine.core.wording import quote
+from deemster.engine.judge.checker import Checker
+from deemster.engine.judge.doubts import Truth, missing, negation
+from deemster.engine.judge.facts import Facts
+from deemster.engine.judge.outcome import PASSED, Citation, Outcome, all_of, failed, ground, unknown
+from deemster.engine.judge.parameters import Login, Some
+from deemster.engine.judge.people import AUTHOR, author_of, group_of
+from deemster.engine.judge.phrases import quoted
+from deemster.engine.judge.snapshot import Items
+
+_REMEDY = "Have the pull request opened by"
+
+
+class Author(Checker):
+    """The pull request was opened by the right account."""
+
+    needs_one_of = ("any", "none")
+
+    any: Some[Login] | None = Field(None, description="The author is one of these.")
+    none: Items[Login] | None = Field(None, description="The author is none of these.")
+
+    def check(self, facts: Facts) -> Outcome:
+        author = author_of(facts)
+        if author is None:
+            return missing(AUTHOR)
+        outcomes = []
+        if self.any:
+            listed = group_of(self.any, facts).has(author)
+            outcomes.append(_outcome(listed, author, quoted(self.any)))
+        if self.none:
+            unlisted = negation(group_of(self.none, facts).has(author))
+            outcomes.append(_outcome(unlisted, author, f"anybody but {quoted(self.none)}"))
+        return all_of(outcomes)
+
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        author = author_of(facts) or ""
+        yield ground(AUTHOR, author, f"The author is {quote(author)}.", f"{_REMEDY} somebody else.")
+
+
+def _outcome(accepted: Truth, author: str, expected: str) -> Outcome:
+    if accepted is True:
+        return PASSED
+    if accepted is not False:
+        return unknown(accepted)
+    message = f"The author is {quote(author)}, and has to be {expected}."
+    return failed(Citation(AUTHOR, expected, author, message, f"{_REMEDY} {expected}."))

@@ -1,0 +1,146 @@
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from deemster.engine.core.wording import quote
+from deemster.engine.judge.checker import Checker
+from deemster.engine.judge.doubts import NO_HEAD_COMMIT, absent, missing
+from deemster.engine.judge.facts import Facts
+from deemster.engine.judge.outcome import Citation, Outcome, all_of, failed, ground, unknown
+from deemster.engine.judge.parameters import Name, Some, SomeNames
+from deemster.engine.judge.phrases import quoted
+from deemster.engine.judge.snapshot import CheckRun
+
+
+class Run(NamedTuple):
+    position: int
+    fact: CheckRun
+
+
+Contenders = list[Run]
+"""The runs that may decide one check: its latest on the head commit, and any later run that does
+not say which commit it is on. Newest first."""
+
+
+class Checks(Checker):
+    """Required checks have passed on the head commit.
+
+    A check is its app, workflow and name, and its run with the highest `id` decides. One that is
+    running or has not reported is UNKNOWN.
+    """
+
+    required: SomeNames = Field(
+        description="Each must match a check, and every check that matches must be accepted."
+    )
+    app: str | None = Field(None, description="See only this app's checks.")
+    accept: Some[Annotated[str, Field(title="conclusion")]] = Field(
+        ["success"], description="The conclusions that pass."
+    )
+
+    @cached_property
+    def _accepted(self) -> frozenset[str]:
+        return frozenset(conclusion.casefold() for conclusion in self.accept)
+
+    def check(self, facts: Facts) -> Outcome:
+        if facts.data.get("checks") is None:
+            return missing("checks")
+        if facts.snapshot.get("commit_sha") is None:
+            return unknown(NO_HEAD_COMMIT)
+        matched: dict[int, Contenders] = {}
+        awaited = []
+        for name in self.required:
+            checks = self._matching(name, facts)
+            matched |= {runs[0].position: runs for runs in checks}
+            gaps = [self._gap(runs[-1]) for runs in checks]
+            if None not in gaps:
+                awaited.append(unknown(next(filter(None, gaps), self._not_reported(name))))
+        faults = [self._fault(matched[position]) for position in sorted(matched)]
+        return all_of([*filter(None, faults), *awaited])
+
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        runs = dict(runs[-1] for name in self.required for runs in self._matching(name, facts))
+        for position, run in sorted(runs.items()):
+            fact_path, message = f"checks[{position}].conclusion", _concluded(run)
+            yield ground(fact_path, run.get("conclusion"), message, "Have it end otherwise.")
+
+    def _matching(self, name: Name, facts: Facts) -> list[Contenders]:
+        by_name = facts.once(_by_name)
+        return [
+            runs
+            for found in name.among(by_name)
+            for runs in by_name[found]
+            if self.app is None or runs[0].fact.get("app") in (None, self.app)
+        ]
+
+    def _gap(self, run: Run) -> Citation | None:
+        """The absent field without which it is not known whether a run counts."""
+        if run.fact.get("commit_sha") is None:
+            return absent(f"checks[{run.position}].commit_sha")
+        if self.app is not None and run.fact.get("app") is None:
+            return absent(f"checks[{run.position}].app")
+        return None
+
+    def _fault(self, runs: Contenders) -> Outcome | None:
+        faults = list(map(self._fault_of_run, runs))
+        if not any(faults):
+            return None
+        refused = all(fault and fault.verdict == "FAIL" for fault in faults)
+        gap = self._gap(runs[-1] if refused else runs[0])
+        return faults[-1] if gap is None else unknown(gap)
+
+    def _fault_of_run(self, run: Run) -> Outcome | None:
+        conclusion, expected = run.fact.get("conclusion"), quoted(self.accept)
+        if conclusion is None:
+            return unknown(
+                Citation(
+                    f"checks[{run.position}]",
+                    expected,
+                    actual="running",
+                    message=f"The check {_named(run.fact)} is still running.",
+                    remedy=f"Wait for {quote(run.fact['name'])} to finish.",
+                    code="facts_incomplete",
+                )
+            )
+        if conclusion.casefold() in self._accepted:
+            return None
+        remedy = f"Make {quote(run.fact['name'])} end in {expected} on the head commit."
+        fact_path = f"checks[{run.position}].conclusion"
+        return failed(Citation(fact_path, expected, conclusion, _concluded(run.fact), remedy))
+
+    def _not_reported(self, name: Name) -> Citation:
+        check = quote(name) + ("" if self.app is None else f" of the app {quote(self.app)}")
+        return Citation(
+            "checks",
+            expected=f"a run of {check}",
+            actual="none",
+            message=f"The check {check} has not reported on the head commit.",
+            remedy=f"Run {check} on the head commit, or wait for it.",
+            code="facts_incomplete",
+        )
+
+
+def _by_name(facts: Facts) -> dict[str, list[Contenders]]:
+    head = facts.snapshot.get("commit_sha")
+    runs = [Run(*numbered) for numbered in enumerate(facts.data.get("checks") or ())]
+    checks: dict[tuple[str | None, ...], Contenders] = {}
+    for run in sorted(runs, key=lambda run: (run.fact["id"], run.position), reverse=True):
+        if run.fact.get("commit_sha") in (None, head):
+            identity = run.fact.get("app"), run.fact.get("workflow"), run.fact["name"]
+            later = checks.setdefault(identity, [])
+            if not later or later[-1].fact.get("commit_sha") is None:
+                later.append(run)
+    by_name: dict[str, list[Contenders]] = {}
+    for contenders in checks.values():
+        by_name.setdefault(contenders[0].fact["name"], []).append(contenders)
+    return by_name
+
+
+def _named(run: CheckRun) -> str:
+    workflow = run.get("workflow")
+    return quote(run["name"]) + (f" of the workflow {quote(workflow)}" if workflow else "")
+
+
+def _concluded(run: CheckRun) -> str:
+    return f"The check {_named(run)} ended in {quote(run.get('conclusion') or '')}."

@@ -1,0 +1,81 @@
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from deemster.engine.core.wording import plural, quote
+from deemster.engine.judge.doubts import absent, missing, unlisted
+from deemster.engine.judge.facts import Facts, status_of
+from deemster.engine.judge.outcome import Citation, Outcome, failed_by_each, ground, passed_unless
+from deemster.engine.judge.parameters import SomeRegexes, Statuses
+from deemster.engine.judge.phrases import quoted
+from deemster.engine.judge.regexes import Regex, first_matches
+from deemster.engine.judge.scope import Scope, ScopedChecker
+from deemster.engine.judge.snapshot import ChangedFile
+
+
+class Content(ScopedChecker):
+    """No added line has forbidden text.
+
+    A violation gives the file and the line, and never the text, which may be a secret.
+    """
+
+    forbid: SomeRegexes = Field(description="No added line contains a match for any of these.")
+    statuses: Statuses | None = Field(None, description="See only files with these statuses.")
+
+    def check_scope(self, facts: Facts, scope: Scope | None) -> Outcome:
+        if scope is None:
+            return missing("changes.files")
+        entries = scope.files.entries
+        places, texts, doubt = [], [], None
+        for index in scope.with_statuses(self.statuses).indexes():
+            doubt = doubt or _unseen_lines(index, entries[index])
+            for position, line in enumerate(entries[index].get("added_lines") or ()):
+                if (text := line.get("text")) is None:
+                    doubt = doubt or absent(f"changes.files[{index}].added_lines[{position}].text")
+                else:
+                    places.append((index, position))
+                    texts.append(text)
+        if found := first_matches(self.forbid, texts):
+            citations = (_cite(entries, *places[n], found[n]) for n in sorted(found))
+            return failed_by_each(citations, len(found))
+        return passed_unless(doubt or unlisted(facts))
+
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        sources = quoted([regex.source for regex in self.forbid])
+        message, remedy = f"No added line matches {sources}.", f"Add a line that matches {sources}."
+        yield ground("changes.files", "no match", message, remedy)
+
+
+def _unseen_lines(index: int, file: ChangedFile) -> Citation | None:
+    fact_path = f"changes.files[{index}].added_lines"
+    lines, additions = file.get("added_lines"), file.get("additions")
+    if lines is None:
+        adds_nothing = additions == 0 or status_of(file) == "removed"
+        return None if adds_nothing else absent(fact_path)._replace(path=file["path"])
+    if len(lines) >= (additions or 0):
+        return None
+    expected = plural(additions or 0, "added line")
+    return Citation(
+        fact_path,
+        expected,
+        actual=str(len(lines)),
+        message=f"The snapshot has {len(lines)} of the {expected} of {quote(file['path'])}.",
+        remedy="Send every added line, or leave the file out with exclude_paths.",
+        code="facts_incomplete",
+        path=file["path"],
+    )
+
+
+def _cite(entries: list[ChangedFile], index: int, position: int, regex: Regex) -> Citation:
+    path = entries[index]["path"]
+    line = (entries[index].get("added_lines") or [])[position].get("line")
+    place = f"{'an added line' if line is None else f'line {line}'} of {quote(path)}"
+    return Citation(
+        f"changes.files[{index}].added_lines[{position}]",
+        expected=f"no match for {quote(regex.source)}",
+        actual="a match",
+        message=f"The forbidden {quote(regex.source)} is found in {place}.",
+        remedy=f"Remove or rewrite {place}.",
+        path=path,
+        line=line,
+    )

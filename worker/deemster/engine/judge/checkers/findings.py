@@ -1,0 +1,109 @@
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import Field
+
+from deemster.engine.core.wording import plural, quote
+from deemster.engine.judge.doubts import Truth, absent, every, missing, unlisted
+from deemster.engine.judge.facts import Facts, PathList, changed_paths
+from deemster.engine.judge.outcome import PASSED, Citation, Outcome, failed_by_each, ground, unknown
+from deemster.engine.judge.parameters import Some
+from deemster.engine.judge.scope import ReportChecker, Scope
+from deemster.engine.judge.snapshot import Count, Finding
+
+_RANKS = {"none": 1, "note": 1, "warning": 2, "error": 3}  # SARIF has a level "none"
+
+
+class Findings(ReportChecker):
+    """Linters and scanners found little enough. The paths narrow the findings too."""
+
+    max: Count = Field(0, description="The most findings.")
+    min_level: Literal["error", "warning", "note"] = Field(
+        "error", description="Count findings of this level and above."
+    )
+    tools: Some[str] | None = Field(
+        None, description="Count only these tools' findings. Case does not matter."
+    )
+    changed_files_only: bool = Field(False, description="Count only findings in changed files.")
+
+    def check_scope(self, facts: Facts, scope: Scope | None) -> Outcome:
+        findings = facts.data.get("findings")
+        if findings is None:
+            return missing("findings")
+        truths = list(self._which_count(facts))
+        counted = [position for position, counts in enumerate(truths) if counts is True]
+        doubts = [counts for counts in truths if not isinstance(counts, bool)]
+        if len(counted) > self.max:
+            citations = (self._cite(n, findings[n], len(counted)) for n in counted)
+            return failed_by_each(citations, len(counted))
+        return unknown(doubts[0]) if len(counted) + len(doubts) > self.max else PASSED
+
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        count = sum(counts is True for counts in self._which_count(facts))
+        message = f"{plural(count, 'finding counts', 'findings count')}; the limit is {self.max}."
+        remedy = f"Have {plural(self.max + 1 - count, 'more finding')} reported."
+        yield ground("findings", count, message, remedy)
+
+    def _which_count(self, facts: Facts) -> Iterator[Truth]:
+        tools = {tool.casefold() for tool in self.tools or ()}
+        seen = self.remaining(facts.once(_paths)) if self.narrows else None
+        for position, finding in enumerate(facts.data.get("findings") or ()):
+            conditions = [self._grave_enough(position, finding.get("level"))]
+            if tools:
+                tool = finding.get("tool")
+                conditions.append(
+                    absent(f"findings[{position}].tool")
+                    if tool is None
+                    else tool.casefold() in tools
+                )
+            if finding.get("path") is not None:
+                conditions.append(seen is None or position in seen)
+                conditions.append(not self.changed_files_only or _is_changed(position, facts))
+            elif self.narrows or self.changed_files_only:
+                conditions.append(absent(f"findings[{position}].path"))
+            yield every(conditions)
+
+    def _grave_enough(self, position: int, level: str | None) -> Truth:
+        fact_path = f"findings[{position}].level"
+        if level is None:
+            return self.min_level == "note" or absent(fact_path)
+        if level.casefold() in _RANKS:
+            return _RANKS[level.casefold()] >= _RANKS[self.min_level]
+        return Citation(
+            fact_path,
+            expected="error, warning or note",
+            actual=level,
+            message=f"The level {quote(level)} of a finding is not known.",
+            remedy="Send the level as error, warning or note.",
+            code="facts_incomplete",
+        )
+
+    def _cite(self, position: int, finding: Finding, count: int) -> Citation:
+        tool, rule, text = finding.get("tool"), finding.get("rule"), finding.get("message")
+        path, line = finding.get("path"), finding.get("line")
+        message = (
+            f"{quote(tool) if tool else 'A tool'} reports {quote(rule) if rule else 'a finding'}"
+        )
+        message += f" in {quote(path)}" if path else ""
+        message += f" at line {line}" if line else ""
+        message += f": {quote(text)}." if text else "."
+        share = f"{count - self.max} of the {count} findings; the limit is {self.max}"
+        return Citation(
+            f"findings[{position}]",
+            expected=f"<= {self.max}",
+            actual=str(count),
+            message=message,
+            remedy=f"Fix {share if self.max else 'this finding'}.",
+            path=path,
+            line=line,
+        )
+
+
+def _paths(facts: Facts) -> PathList:
+    findings = facts.data.get("findings") or ()
+    return PathList([finding.get("path") or "" for finding in findings], facts.matcher)
+
+
+def _is_changed(position: int, facts: Facts) -> Truth:
+    path = facts.once(_paths).paths[position]
+    return path in facts.once(changed_paths) or facts.once(unlisted) or False

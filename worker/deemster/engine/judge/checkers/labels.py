@@ -1,0 +1,79 @@
+from collections.abc import Iterator, Sequence
+
+from pydantic import Field
+
+from deemster.engine.core.wording import quote
+from deemster.engine.judge.checker import Checker
+from deemster.engine.judge.doubts import missing
+from deemster.engine.judge.facts import Facts
+from deemster.engine.judge.outcome import Citation, Outcome, all_of, failed, failed_by_each, ground
+from deemster.engine.judge.parameters import Name, Names, SomeNames
+from deemster.engine.judge.phrases import quoted
+
+_LABELS = "pull_request.labels"
+
+
+class Labels(Checker):
+    """The pull request has the right labels. They compare without regard to case."""
+
+    needs_one_of = ("any", "all", "none")
+
+    any: SomeNames | None = Field(None, description="At least one of these is present.")
+    all: Names | None = Field(None, description="Each of these is present.")
+    none: Names | None = Field(None, description="None of these is present.")
+
+    def check(self, facts: Facts) -> Outcome:
+        labels = facts.pull_request.get("labels")
+        if labels is None:
+            return missing(_LABELS)
+        wanted = [[name] for name in self.all or ()]
+        if self.any:
+            wanted.insert(0, self.any)
+        outcomes = [failed(_lacks(names, labels)) for names in wanted if not _find(names, facts)]
+        if found := _find(self.none or (), facts):
+            outcomes.append(failed_by_each((_has(n, labels[n]) for n in found), len(found)))
+        return all_of(outcomes)
+
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        labels = facts.pull_request.get("labels") or []
+        found = _find([*(self.any or ()), *(self.all or ())], facts)
+        yield from (_has(position, labels[position]) for position in found)
+        if not found:
+            yield _lacks(self.none, labels) if self.none else _NOTHING_WANTED
+
+
+_NOTHING_WANTED = ground(_LABELS, "any labels", "No label is asked for.", "Correct the policy.")
+
+
+def _find(names: Sequence[Name], facts: Facts) -> list[int]:
+    """The positions of the labels that match."""
+    positions = facts.once(_positions)
+    return sorted(
+        {positions[label] for name in names for label in Name(name.casefold()).among(positions)}
+    )
+
+
+def _positions(facts: Facts) -> dict[str, int]:
+    labels = facts.pull_request.get("labels") or ()
+    return {label.casefold(): position for position, label in enumerate(labels)}
+
+
+def _lacks(names: Sequence[Name], labels: Sequence[str]) -> Citation:
+    wanted = quoted(names)
+    return Citation(
+        _LABELS,
+        expected=wanted,
+        actual=quoted(labels, "and") or "no labels",
+        message=f"There is no label {wanted}.",
+        remedy=f"Add the label {wanted}.",
+    )
+
+
+def _has(position: int, label: str) -> Citation:
+    return Citation(
+        f"{_LABELS}[{position}]",
+        expected="absent",
+        actual=label,
+        message=f"The label {quote(label)} is present.",
+        remedy=f"Remove the label {quote(label)}.",
+    )

@@ -1,0 +1,105 @@
+"""`all`, `any` and `not`. Each keeps the invariant that `rule.py` states."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+
+from pydantic import Field
+
+from deemster.engine.judge.checker import Checker, NestedRule
+from deemster.engine.judge.facts import Facts
+from deemster.engine.judge.outcome import MAX_CITATIONS, Citation, Outcome, all_of, skipped
+from deemster.engine.judge.rule import with_other_ways, without_doubt
+
+
+class Combination(Checker):
+    """Its outcome carries its grounds, so that no rule runs twice however deep it lies."""
+
+    def check(self, facts: Facts) -> Outcome:
+        return self.check_nested(facts, in_condition=False)
+
+    def grounds(self, facts: Facts) -> Iterable[Citation]:
+        return self.check(facts).grounds()
+
+    @abstractmethod
+    def check_nested(self, facts: Facts, in_condition: bool) -> Outcome: ...
+
+
+class Several(Combination):
+    of: list[NestedRule] = Field(min_length=1, description="The rules.")
+
+    def check_nested(self, facts: Facts, in_condition: bool) -> Outcome:
+        outcomes = [rule.check(facts, in_condition) for rule in self.of]
+        left = [outcome for outcome in outcomes if outcome.verdict != "SKIPPED"]
+        if not left:
+            return skipped(f"None of its rules applies. {outcomes[0].reason}")
+        if any(outcome.verdict != "PASS" for outcome in left):
+            return self.combine(left, in_condition)
+        # It is SKIPPED only if all of them are.
+        doubt = left[0].doubt if all(outcome.doubt for outcome in left) else None
+        return _passed_on(left)._replace(doubt=doubt)
+
+    @abstractmethod
+    def combine(self, outcomes: Sequence[Outcome], in_condition: bool) -> Outcome:
+        """None of the outcomes is SKIPPED, and not all are PASS."""
+
+
+class AllOf(Several):
+    """Every rule passes. Rules that are SKIPPED are left out."""
+
+    def combine(self, outcomes: Sequence[Outcome], in_condition: bool) -> Outcome:
+        return all_of([without_doubt(outcome) for outcome in outcomes if outcome.verdict != "PASS"])
+
+
+class AnyOf(Several):
+    """At least one rule passes. Rules that are SKIPPED are left out."""
+
+    def combine(self, outcomes: Sequence[Outcome], in_condition: bool) -> Outcome:
+        certain = list(map(without_doubt, outcomes))
+        passes, failures, unknowns = (
+            [outcome for outcome in certain if outcome.verdict == verdict]
+            for verdict in ("PASS", "FAIL", "UNKNOWN")
+        )
+        if passes:
+            return _passed_on(passes)
+        if in_condition:  # there, mending a failure need not help the policy to pass
+            return all_of(unknowns or failures)
+        return with_other_ways(all_of(unknowns), failures) if unknowns else _each_way(failures)
+
+
+class Not(Combination):
+    """The rule does not pass. A failure cites what made the rule pass."""
+
+    of: NestedRule = Field(description="The rule.")
+
+    def check_nested(self, facts: Facts, in_condition: bool) -> Outcome:
+        inner = without_doubt(self.of.check(facts, in_condition))
+        if inner.verdict == "FAIL":
+            remedy = "Change this, or the policy."
+            return Outcome(
+                "PASS", grounds=lambda: (cited._replace(remedy=remedy) for cited in inner.citations)
+            )
+        if inner.verdict != "PASS":
+            return inner
+        grounds = iter(inner.grounds())
+        expected = f"the {self.of.name} rule does not pass"
+        cited = [ground._replace(expected=expected) for ground in islice(grounds, MAX_CITATIONS)]
+        return Outcome("FAIL", cited, len(cited) + sum(1 for _ in grounds))
+
+
+def _passed_on(passes: Sequence[Outcome]) -> Outcome:
+    return Outcome("PASS", grounds=lambda: chain.from_iterable(p.grounds() for p in passes))
+
+
+def _each_way(failures: Sequence[Outcome]) -> Outcome:
+    """Each way's first citation comes before the rest, so that no cap hides a way."""
+    if len(failures) == 1:
+        return failures[0]
+    ways = list(enumerate(failures, start=1))
+    firsts = ((number, way.citations[0]) for number, way in ways)
+    others = ((number, cited) for number, way in ways for cited in way.citations[1:])
+    citations = [
+        cited._replace(remedy=f"Way {number} of {len(ways)} to pass: {cited.remedy}")
+        for number, cited in islice(chain(firsts, others), MAX_CITATIONS)
+    ]
+    return Outcome("FAIL", citations, sum(failure.total for failure in failures))

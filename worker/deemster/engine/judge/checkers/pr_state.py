@@ -1,0 +1,97 @@
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pydantic import Field
+
+from deemster.engine.core.wording import plural, quote
+from deemster.engine.judge.checker import Checker
+from deemster.engine.judge.doubts import absent
+from deemster.engine.judge.facts import Facts
+from deemster.engine.judge.outcome import Citation, Outcome, all_of, failed, unknown
+from deemster.engine.judge.parameters import SomeNames
+from deemster.engine.judge.phrases import quoted
+from deemster.engine.judge.snapshot import PullRequest
+
+
+class Reading(NamedTuple):
+    """One fact, with the remedy that would turn it into its opposite."""
+
+    as_wanted: bool
+    citation: Citation
+
+
+class PrState(Checker):
+    """The pull request is in the right state. Each flag must equal its fact, true or false."""
+
+    needs_one_of = ("base_branches", "draft", "mergeable", "up_to_date", "threads_resolved")
+
+    base_branches: SomeNames | None = Field(None, description="It targets one of these branches.")
+    draft: bool | None = Field(None, description="It is a draft.")
+    mergeable: bool | None = Field(None, description="It has no conflict with its base.")
+    up_to_date: bool | None = Field(None, description="It is not behind its base.")
+    threads_resolved: bool | None = Field(None, description="No review thread is unresolved.")
+
+    def check(self, facts: Facts) -> Outcome:
+        return all_of(
+            [
+                failed(citation) if citation.code == "violated" else unknown(citation)
+                for as_wanted, citation in self._readings(facts.pull_request)
+                if not as_wanted
+            ]
+        )
+
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        return (reading.citation for reading in self._readings(facts.pull_request))
+
+    def _readings(self, pull_request: PullRequest) -> Iterator[Reading]:
+        if self.base_branches:
+            yield _base_branch(pull_request.get("base_branch"), self.base_branches)
+        if self.draft is not None:
+            yield _flag("is_draft", pull_request.get("is_draft"), self.draft)
+        if self.mergeable is not None:
+            yield _flag("mergeable", pull_request.get("mergeable"), self.mergeable)
+        if self.up_to_date is not None:
+            yield _count("behind_by", pull_request.get("behind_by"), self.up_to_date)
+        if self.threads_resolved is not None:
+            threads = pull_request.get("unresolved_threads")
+            yield _count("unresolved_threads", threads, self.threads_resolved)
+
+
+_FLAGS = {
+    ("is_draft", True): ("The pull request is a draft.", "Mark it as ready for review."),
+    ("is_draft", False): ("The pull request is not a draft.", "Turn it into a draft."),
+    ("mergeable", True): ("The pull request can be merged.", "Wait until it has a conflict."),
+    ("mergeable", False): ("The pull request cannot be merged.", "Resolve its conflicts."),
+}
+
+
+def _base_branch(branch: str | None, names: SomeNames) -> Reading:
+    fact_path = "pull_request.base_branch"
+    if branch is None:
+        return Reading(False, absent(fact_path))
+    listed = any(name.among([branch]) for name in names)
+    message = f"The base branch is {quote(branch)}."
+    remedy = f"Change the base branch to {'another' if listed else quoted(names)}."
+    return Reading(listed, Citation(fact_path, quoted(names), branch, message, remedy))
+
+
+def _flag(fact: str, value: bool | None, wanted: bool) -> Reading:
+    fact_path = f"pull_request.{fact}"
+    if value is None:
+        return Reading(False, absent(fact_path))
+    expected, actual = str(wanted).lower(), str(value).lower()
+    return Reading(value == wanted, Citation(fact_path, expected, actual, *_FLAGS[fact, value]))
+
+
+def _count(fact: str, count: int | None, zero_wanted: bool) -> Reading:
+    fact_path = f"pull_request.{fact}"
+    if count is None:
+        return Reading(False, absent(fact_path))
+    if fact == "behind_by":
+        message = f"The branch is {plural(count, 'commit')} behind its base."
+        remedy = "Merge the base branch in, or rebase." if count else "Wait for the base to move."
+    else:
+        message = f"{plural(count, 'review thread is', 'review threads are')} unresolved."
+        remedy = f"Resolve {plural(count, 'review thread')}." if count else "Open a review thread."
+    citation = Citation(fact_path, "0" if zero_wanted else ">= 1", str(count), message, remedy)
+    return Reading((count == 0) == zero_wanted, citation)

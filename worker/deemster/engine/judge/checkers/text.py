@@ -1,0 +1,94 @@
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from deemster.engine.core.wording import plural, quote
+from deemster.engine.judge.checker import Checker
+from deemster.engine.judge.doubts import missing
+from deemster.engine.judge.facts import Facts
+from deemster.engine.judge.outcome import Citation, Outcome, all_of, failed, ground
+from deemster.engine.judge.parameters import OneRegex
+from deemster.engine.judge.snapshot import Count
+
+_LONGEST_ACTUAL = 200
+_NOUNS = {"title": "the title", "body": "the description", "head_branch": "the branch name"}
+
+
+class Passage(NamedTuple):
+    fact_path: str
+    noun: str
+    text: str | None
+
+
+class Text(Checker):
+    """A piece of text has the right form."""
+
+    needs_one_of = ("match", "forbid", "min_length")
+
+    field: Literal["title", "body", "head_branch", "commit_messages"] = Field(
+        description="Which text. Each commit message is checked, but for those of base merges."
+    )
+    match: OneRegex | None = Field(None, description="It contains a match for this.")
+    forbid: OneRegex | None = Field(None, description="It contains no match for this.")
+    min_length: Count | None = Field(None, description="The fewest characters, after trimming.")
+
+    def check(self, facts: Facts) -> Outcome:
+        return all_of(
+            [fault for passage in self._passages(facts) for fault in self._faults(passage)]
+        )
+
+    def grounds(self, facts: Facts) -> Iterator[Citation]:
+        passages = list(self._passages(facts))
+        if not passages:
+            yield ground("commits", 0, "There is no commit to check.", "Add a commit.")
+        terms = [f"matches {quote(self.match.source)}"] if self.match else []
+        terms += [f"does not match {quote(self.forbid.source)}"] if self.forbid else []
+        if self.min_length is not None:
+            terms.append(f"has {plural(self.min_length, 'character')} or more")
+        for fact_path, noun, text in passages:
+            message = f"{_opening(noun)} {' and '.join(terms)}."
+            yield ground(fact_path, _cut(text or ""), message, f"Reword {noun}.")
+
+    def _passages(self, facts: Facts) -> Iterator[Passage]:
+        if self.field != "commit_messages":
+            text = facts.pull_request.get(self.field)
+            yield Passage(f"pull_request.{self.field}", _NOUNS[self.field], text)
+            return
+        commits = facts.data.get("commits")
+        if commits is None:
+            yield Passage("commits", "the commits", None)
+        for position, commit in enumerate(commits or ()):
+            if not commit.get("is_base_merge"):
+                sha = commit.get("sha")
+                noun = f"the message of commit {quote(sha[:12]) if sha else position + 1}"
+                yield Passage(f"commits[{position}].message", noun, commit.get("message"))
+
+    def _faults(self, passage: Passage) -> Iterator[Outcome]:
+        fact_path, noun, text = passage
+        if text is None:
+            yield missing(fact_path)
+            return
+        if self.match and not self.match.finds(text):
+            source = quote(self.match.source)
+            message = f"{_opening(noun)} does not match {source}."
+            remedy = f"Reword {noun} to match {source}."
+            yield failed(Citation(fact_path, f"a match for {source}", _cut(text), message, remedy))
+        if self.forbid and self.forbid.finds(text):
+            source = quote(self.forbid.source)
+            message = f"{_opening(noun)} matches {source}, which is forbidden."
+            remedy = f"Take what matches {source} out of {noun}."
+            yield failed(Citation(fact_path, f"no match for {source}", _cut(text), message, remedy))
+        if self.min_length and (length := len(text.strip())) < self.min_length:
+            has = f"{_opening(noun)} has {plural(length, 'character')}"
+            message = f"{has}; the minimum is {self.min_length}."
+            remedy = f"Add {plural(self.min_length - length, 'character')} or more to {noun}."
+            yield failed(Citation(fact_path, f">= {self.min_length}", str(length), message, remedy))
+
+
+def _opening(noun: str) -> str:
+    return noun[0].upper() + noun[1:]
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_ACTUAL else text[:_LONGEST_ACTUAL] + "…"

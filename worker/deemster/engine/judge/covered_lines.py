@@ -1,0 +1,179 @@
+"""Counts of covered lines from a coverage report, or the doubt that stands in their way."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from deemster.engine.core.paths import extension
+from deemster.engine.core.wording import plural, quote
+from deemster.engine.judge.doubts import absent, unlisted
+from deemster.engine.judge.facts import Facts, PathList, changed_paths, status_of
+from deemster.engine.judge.outcome import Citation
+from deemster.engine.judge.scope import Scope, ScopedChecker
+from deemster.engine.judge.snapshot import CoverageReport, CoveredFile, LineCounts
+
+
+class Lines(NamedTuple):
+    covered: int
+    coverable: int
+    fact_path: str
+
+    @property
+    def percent(self) -> Fraction:
+        return Fraction(100 * self.covered, self.coverable)
+
+    def __str__(self) -> str:
+        counts = f"{self.covered} of {plural(self.coverable, 'line')}"
+        if not self.coverable:
+            return counts
+        # Rounded down, so that a near miss never reads as the target.
+        whole, hundredths = divmod(10_000 * self.covered // self.coverable, 100)
+        return f"{counts} ({whole}.{hundredths:02}%)"
+
+
+def head_lines(checker: ScopedChecker, facts: Facts) -> Lines | Citation:
+    report = facts.data.get("coverage")
+    if report is None:
+        return absent("coverage")
+    if not checker.narrows:
+        return _some(_counts(report, "coverage"))
+    return _some(_sum(report, "coverage.files", checker.remaining(facts.once(_head_paths))))
+
+
+def base_lines(checker: ScopedChecker, facts: Facts) -> Lines | Citation:
+    """Given that `head_lines` are known."""
+    base = (facts.data.get("coverage") or {}).get("base")
+    if base is None:
+        return absent("coverage.base")
+    if not checker.narrows or (base.get("files") is None and _base_is_within(checker, facts)):
+        return _some(_counts(base, "coverage.base"))
+    return _some(_sum(base, "coverage.base.files", checker.remaining(facts.once(_base_paths))))
+
+
+def patch_lines(checker: ScopedChecker, facts: Facts) -> Lines | Citation:
+    files = (facts.data.get("coverage") or {}).get("files")
+    if files is None:
+        return absent("coverage.files")
+    paths = facts.once(_head_paths)
+    seen, complete = checker.remaining(paths), unlisted(facts) is None
+    covered = coverable = 0
+    for position, file in enumerate(files):
+        has_path = file.get("path") is not None
+        unchanged = complete and has_path and paths.paths[position] not in facts.once(changed_paths)
+        total = file.get("patch_coverable")
+        if total == 0 or (total is None and unchanged) or (has_path and position not in seen):
+            continue
+        if lacking := _lacking(file, checker.narrows):
+            return absent(f"coverage.files[{position}].{lacking}")
+        covered, coverable = covered + (file.get("patch_covered") or 0), coverable + (total or 0)
+    return Lines(covered, coverable, "coverage.files")
+
+
+def unreported_files(facts: Facts, scope: Scope) -> list[Citation]:
+    """New source files that the report lacks. It usually means that no test imports them."""
+    reported = set(facts.once(_head_paths).paths)
+    extensions = {extension(path).casefold() for path in reported}
+    files = scope.files
+    return [
+        _unreported(*files.cite(index))
+        for index in scope.new_paths()
+        if status_of(files.entries[index]) == "added"
+        and not files.entries[index].get("is_test_file")
+        and files.paths[index] not in reported
+        and extension(files.paths[index]).casefold() in extensions
+    ]
+
+
+def _lacking(
+    file: CoveredFile, needs_path: bool
+) -> Literal["path", "patch_coverable", "patch_covered"] | None:
+    if needs_path and file.get("path") is None:
+        return "path"
+    if file.get("patch_coverable") is None:
+        return "patch_coverable"
+    return "patch_covered" if file.get("patch_covered") is None else None
+
+
+def _counts(counts: LineCounts, fact_path: str) -> Lines | Citation:
+    covered, coverable = counts.get("covered"), counts.get("coverable")
+    if covered is None or coverable is None:
+        return absent(f"{fact_path}.{'covered' if covered is None else 'coverable'}")
+    return Lines(covered, coverable, fact_path)
+
+
+def _sum(report: CoverageReport, fact_path: str, seen: set[int]) -> Lines | Citation:
+    files = report.get("files")
+    if files is None:
+        return absent(fact_path)
+    covered = coverable = 0
+    for position, file in enumerate(files):
+        if file.get("path") is None:
+            return absent(f"{fact_path}[{position}].path")
+        if position in seen:
+            lines = _counts(file, f"{fact_path}[{position}]")
+            if isinstance(lines, Citation):
+                return lines
+            covered, coverable = covered + lines.covered, coverable + lines.coverable
+    return Lines(covered, coverable, fact_path)
+
+
+def _base_is_within(checker: ScopedChecker, facts: Facts) -> bool:
+    """Whether the base's totals can stand for its part within the paths.
+
+    They can if all that the report has outside the paths is new, and no such file was taken away.
+    """
+    files, report = facts.files, facts.once(_head_paths)
+    if files is None or facts.partial:
+        return False
+    statuses = {
+        path: status_of(files.entries[files.index_of(s)]) for s, path in enumerate(files.paths)
+    }
+    extensions = set(map(extension, report.paths))
+    was_there = [statuses.get(path) != "added" for path in _outside(checker, report)]
+    went_away = [
+        statuses[path] in ("removed", "renamed") and extension(path) in extensions
+        for path in _outside(checker, files)
+    ]
+    return not any(was_there + went_away)
+
+
+def _outside(checker: ScopedChecker, paths: PathList) -> Iterable[str]:
+    seen = checker.remaining(paths)
+    return (path for position, path in enumerate(paths.paths) if position not in seen)
+
+
+def _some(lines: Lines | Citation) -> Lines | Citation:
+    if isinstance(lines, Citation) or lines.coverable:
+        return lines
+    return Citation(
+        lines.fact_path,
+        expected="a coverable line",
+        actual=str(lines),
+        message="The coverage report has no coverable line, so it gives no percentage.",
+        remedy="Send a coverage report that measures the code.",
+        code="facts_incomplete",
+    )
+
+
+def _unreported(fact_path: str, path: str) -> Citation:
+    return Citation(
+        fact_path,
+        expected="a file of the coverage report",
+        actual=path,
+        message=f"The new file {quote(path)} is not in the coverage report.",
+        remedy=f"Add a test that runs {quote(path)}, or leave it out with exclude_paths.",
+        code="facts_incomplete",
+        path=path,
+    )
+
+
+def _head_paths(facts: Facts) -> PathList:
+    return _paths(facts.data.get("coverage") or {}, facts)
+
+
+def _base_paths(facts: Facts) -> PathList:
+    return _paths((facts.data.get("coverage") or {}).get("base") or {}, facts)
+
+
+def _paths(report: CoverageReport, facts: Facts) -> PathList:
+    return PathList([file.get("path") or "" for file in report.get("files") or ()], facts.matcher)
