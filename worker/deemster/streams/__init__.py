@@ -1,0 +1,1 @@
+"""The Redis side of delivery: connections, key names, routing and scripts."""

@@ -1,0 +1,54 @@
+"""What can go wrong between here and Redis, sorted by what the caller can do about it."""
+
+from redis import exceptions
+
+REDIS_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
+
+_LASTING = ("WRONGTYPE", "NOPERM", "ACL failure", "The user executing the script")
+
+
+class QueueError(Exception):
+    """The queue did not do what was asked."""
+
+
+class UnavailableError(QueueError):
+    """Redis cannot be reached or takes no writes. It is safe to try again."""
+
+
+class SetupError(QueueError):
+    """Trying again cannot help: a password, a permission, a version or a setting is wrong."""
+
+
+class BacklogError(QueueError):
+    """Too many requests are waiting already, so nothing was published."""
+
+
+class WaitError(QueueError, TimeoutError):
+    """No answer came in time. The request stays queued, and will still be answered."""
+
+
+def explain(error: Exception, address: str) -> QueueError:
+    """A redis-py error as one of ours. `address` has no password in it."""
+    # A failed pipeline quotes its command, and with it the body of a request.
+    said = str(error).rpartition(" of pipeline caused error: ")[2] or type(error).__name__
+    match error:
+        case exceptions.AuthenticationError():
+            return SetupError(f"Redis at {address} wants another user or password in the URL")
+        case exceptions.NoPermissionError():
+            return SetupError(f"Redis at {address} denies this user: {said}")
+        case exceptions.ResponseError() if any(mark in said for mark in _LASTING):
+            return SetupError(f"Redis at {address} refuses: {said}")
+        case exceptions.ReadOnlyError():
+            return UnavailableError(f"Redis at {address} is a read-only replica")
+        case exceptions.OutOfMemoryError():
+            return UnavailableError(f"Redis at {address} is at its maxmemory")
+        case exceptions.ResponseError():
+            return UnavailableError(f"Redis at {address} refuses: {said}")
+    return UnavailableError(f"Redis at {address} is unreachable: {said}")
+
+
+def lost_its_group(error: Exception) -> bool:
+    """The stream or its group is gone, as after a flush or a restart without persistence."""
+    return isinstance(error, exceptions.ResponseError) and any(
+        mark in str(error) for mark in ("NOGROUP", "UNBLOCKED", "no such key")
+    )

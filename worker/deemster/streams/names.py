@@ -1,0 +1,81 @@
+"""The name of every key. All keys of one partition share a hash tag, so one script reaches them."""
+
+from dataclasses import dataclass
+
+from deemster.messages.kinds import KINDS, Kind
+
+WORKERS = "workers"
+ADVISORS = "advisors"
+MAX_PARTITIONS = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Partition:
+    """`evaluation` alone on a single server, and `evaluation.{3}` otherwise."""
+
+    stem: str
+
+    def requests(self, kind: Kind) -> str:
+        return f"{self.stem}.requests.{kind}"
+
+    @property
+    def results(self) -> str:
+        return f"{self.stem}.results"
+
+    @property
+    def rejected(self) -> str:
+        return f"{self.stem}.rejected"
+
+    @property
+    def advice(self) -> str:
+        return f"{self.stem}.advice"
+
+    @property
+    def streams(self) -> list[str]:
+        return [*map(self.requests, KINDS), self.results, self.rejected, self.advice]
+
+    def answer(self, kind: Kind, entry_id: str) -> str:
+        """A list that holds the answer for a producer who waits. It expires."""
+        return f"{self.stem}.answers.{kind}.{entry_id}"
+
+    def marks(self, group: str) -> str:
+        """A sorted set of the live buckets of duplicate marks. It and they expire."""
+        return f"{self.stem}.marks.{group}"
+
+    def suspects(self, group: str, kind: Kind, entry_id: str = "") -> str:
+        """A set of the consumers that took up this entry alone and never came back. It expires."""
+        return f"{self.stem}.suspects.{group}.{kind}.{entry_id}"
+
+    def presence(self, group: str) -> str:
+        """A sorted set of the consumers that are running. It expires."""
+        return f"{self.stem}.state.{group}"
+
+    @property
+    def paused(self) -> str:
+        """Why the workers are not reading. It expires."""
+        return f"{self.stem}.state.paused"
+
+    @property
+    def upkeep(self) -> str:
+        """Held by the worker whose turn it is to trim. It expires."""
+        return f"{self.stem}.state.upkeep"
+
+    @property
+    def advice_missed(self) -> str:
+        """How many requests were trimmed before an advisor saw them. The workers own it."""
+        return f"{self.stem}.state.advice_missed"
+
+
+def partition_count_key(prefix: str) -> str:
+    """The count that this deployment runs with. The workers own it."""
+    return f"{prefix}.state.partitions"
+
+
+def partitions(prefix: str, count: int, *, cluster: bool) -> list[Partition]:
+    if count == 1 and not cluster:
+        return [Partition(prefix)]
+    return [Partition(f"{prefix}.{{{index}}}") for index in range(count)]
+
+
+def every_possible_partition(prefix: str) -> list[Partition]:
+    return [Partition(prefix), *partitions(prefix, MAX_PARTITIONS, cluster=True)]

@@ -1,0 +1,67 @@
+"""The rejected stream, as an operator works through it."""
+
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+import orjson
+
+from deemster.messages.models import Message
+from deemster.streams.entries import Fields, is_entry_id
+from deemster.streams.link import Link
+from deemster.streams.names import Partition
+
+_PAGE = 8  # each entry holds its request, which can be very large
+
+
+class Rejected(NamedTuple):
+    id: str
+    """The entry's id, after its partition's number and a colon where there are several."""
+    rejection: Message
+    payload: bytes
+
+
+async def list_rejected(link: Link) -> AsyncIterator[Rejected]:
+    """Oldest first, and only what is there now: a retry that fails again is not met twice."""
+    for index, partition in enumerate(link.partitions):
+        newest = await link.redis.xrevrange(partition.rejected, count=1)
+        start = b"-"
+        while newest and (
+            page := await link.redis.xrange(partition.rejected, start, newest[0][0], _PAGE)
+        ):
+            for entry_id, fields in page:
+                yield _rejected(link, index, entry_id, fields)
+            start = b"(" + page[-1][0]
+
+
+async def find_rejected(link: Link, rejected_id: str) -> Rejected | None:
+    number, _, entry_id = rejected_id.rpartition(":")
+    numbers = [str(index) for index in range(len(link.partitions))]
+    number = number or ("0" if len(numbers) == 1 else "")
+    if number not in numbers or not is_entry_id(entry_id):
+        return None
+    found = await link.redis.xrange(link.partitions[int(number)].rejected, entry_id, entry_id)
+    return _rejected(link, int(number), *found[0]) if found else None
+
+
+async def retry_rejected(link: Link, rejected: Rejected) -> bool:
+    """False if somebody else retried or dropped it first."""
+    partition, entry_id = _place(link, rejected)
+    keys = [partition.rejected, partition.requests(rejected.rejection["kind"])]
+    arguments = [entry_id, rejected.rejection["source_id"]]
+    return await link.durable_script("retry", keys, arguments) is not None
+
+
+async def drop_rejected(link: Link, rejected: Rejected) -> bool:
+    partition, entry_id = _place(link, rejected)
+    return bool(await link.redis.xdel(partition.rejected, entry_id))
+
+
+def _rejected(link: Link, index: int, entry_id: bytes, fields: Fields) -> Rejected:
+    number = f"{index}:" if len(link.partitions) > 1 else ""
+    rejection = orjson.loads(fields[b"__data__"])
+    return Rejected(number + entry_id.decode(), rejection, fields[b"payload"])
+
+
+def _place(link: Link, rejected: Rejected) -> tuple[Partition, str]:
+    number, _, entry_id = rejected.id.rpartition(":")
+    return link.partitions[int(number or 0)], entry_id
