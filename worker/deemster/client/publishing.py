@@ -1,0 +1,98 @@
+"""Putting requests on their streams, unless the workers are too far behind."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+
+from deemster.engine.core.limits import MAX_REQUEST_BYTES
+from deemster.engine.core.values import normalise
+from deemster.messages.decoding import parse, too_large
+from deemster.messages.kinds import Kind, kind_of
+from deemster.streams.errors import BacklogError
+from deemster.streams.layout import check_count
+from deemster.streams.link import Command, Link
+from deemster.streams.routing import route
+from deemster.streams.survey import unanswered
+
+Request = Mapping[str, Any] | bytes
+
+_RECHECK_SECONDS = 1.0
+
+
+class Receipt(NamedTuple):
+    """Where a request was put. Its answer will carry `source_id`."""
+
+    kind: Kind
+    partition: int
+    source_id: str
+
+
+class Publisher:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        # Asking Redis before each request would double its cost, so between looks we count our own.
+        self._backlogs: dict[str, int] = {}
+        self._stale_at = 0.0
+
+    async def publish(
+        self, requests: Sequence[Request], kind: Kind | None, wait: bool, traceparent: str | None
+    ) -> list[Receipt]:
+        partitions = self._link.partitions
+        extra = ["wait", "1"] if wait else []
+        if traceparent := traceparent or _current_traceparent():
+            extra += ["traceparent", traceparent]
+        addressed: list[tuple[Kind, int]] = []
+        commands: list[Command] = []
+        for payload, its_kind in (_encode(request, kind) for request in requests):
+            index = route(payload, its_kind, len(partitions))
+            addressed.append((its_kind, index))
+            commands.append(
+                ("XADD", partitions[index].requests(its_kind), "*", "__data__", payload, *extra)
+            )
+        await self._admit(Counter(partitions[index].requests(k) for k, index in addressed))
+        ids = await self._link.write(commands)
+        return [
+            Receipt(*to, entry_id.decode()) for to, entry_id in zip(addressed, ids, strict=True)
+        ]
+
+    async def _admit(self, wanted: Counter[str]) -> None:
+        if time.monotonic() >= self._stale_at:
+            await check_count(self._link)
+            self._backlogs, self._stale_at = {}, time.monotonic() + _RECHECK_SECONDS
+        backlogs, limit = self._backlogs, self._link.settings.max_request_backlog
+        for stream, count in wanted.items():
+            if backlogs.get(stream, limit) + count > limit:
+                backlogs[stream] = await unanswered(self._link, stream)
+            if backlogs[stream] + count > limit:
+                raise BacklogError(
+                    f"{stream} has {backlogs[stream]} unanswered requests, and {count} more would "
+                    f"pass the limit of {limit} (DEEMSTER_MAX_REQUEST_BACKLOG)"
+                )
+        for stream, count in wanted.items():
+            backlogs[stream] += count
+
+
+def _encode(request: Request, kind: Kind | None) -> tuple[bytes, Kind]:
+    if isinstance(request, bytes):
+        payload, kind = request, kind or kind_of(parse(request))
+    else:
+        document = normalise(request)
+        payload, kind = orjson.dumps(document), kind_of(document, kind)
+    if len(payload) > MAX_REQUEST_BYTES:
+        raise too_large(len(payload))
+    return payload, kind
+
+
+def _current_traceparent() -> str | None:
+    """The active span's, if the program uses OpenTelemetry at all."""
+    if "opentelemetry.trace" not in sys.modules:
+        return None
+    from opentelemetry.propagate import inject
+
+    carrier: dict[str, str] = {}
+    inject(carrier)
+    return carrier.get("traceparent")
