@@ -1,0 +1,1 @@
+"""The long-running processes: worker, advisor and HTTP server."""

@@ -1,0 +1,1 @@
+"""A Redis server on this machine, for the demo, `worker --embedded` and the tests."""

@@ -1,0 +1,75 @@
+"""Finding a Redis server program, and installing one if there is none.
+
+`python -m deemster.service.local.install` may also use apt or Homebrew, as `make` asks it to.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from deemster.streams.errors import SetupError
+
+_PROGRAMS = ("redis-server", "valkey-server")
+_ADVICE = """No Redis server of version 7 or later was found. Install one:
+apt install redis-server
+brew install redis
+micromamba install -c conda-forge redis-server"""
+
+
+def find_server() -> Path | None:
+    folders = [*os.get_exec_path(), str(Path(sys.executable).parent), str(_own_folder() / "bin")]
+    found = (shutil.which(name, path=folder) for folder in folders for name in _PROGRAMS)
+    return next((Path(program) for program in found if program and _is_recent(program)), None)
+
+
+def ensure_server(*, system_wide: bool = False) -> Path:
+    """Raises `SetupError`, saying what to install, if nothing works."""
+    if server := find_server():
+        return server
+    for commands in _installers(system_wide):
+        for command in commands:
+            print(f"Installing Redis: {shlex.join(command)}", file=sys.stderr)
+            subprocess.run(command, stdout=sys.stderr, check=False)
+        if server := find_server():
+            return server
+    raise SetupError(_ADVICE)
+
+
+def _own_folder() -> Path:
+    """Inside the virtual environment, so that deleting that removes the server too."""
+    if sys.prefix != sys.base_prefix and os.access(sys.prefix, os.W_OK):
+        return Path(sys.prefix, "redis")
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "deemster", "redis")
+
+
+def _installers(system_wide: bool) -> Iterator[list[list[str]]]:
+    for conda in filter(shutil.which, ("micromamba", "mamba", "conda")):
+        create = [conda, "create", "--yes", "--quiet", "--prefix", str(_own_folder())]
+        yield [[*create, "--override-channels", "--channel", "conda-forge", "redis-server"]]
+    if system_wide and shutil.which("apt-get"):
+        apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+        if shutil.which(apt[0]):
+            yield [[*apt, "update", "-qq"], [*apt, "install", "-y", "-qq", "redis-server"]]
+    if system_wide and shutil.which("brew"):
+        yield [["brew", "install", "redis"]]
+
+
+def _is_recent(program: str) -> bool:
+    try:
+        said = subprocess.run([program, "--version"], capture_output=True, check=False).stdout
+    except OSError:
+        return False
+    version = re.search(rb"v=(\d+)\.", said)
+    return version is not None and int(version[1]) >= 7
+
+
+if __name__ == "__main__":
+    try:
+        print(f"Using the Redis server {ensure_server(system_wide=True)}")
+    except SetupError as error:
+        sys.exit(str(error))

@@ -1,0 +1,54 @@
+"""The settings of the consumers, beside where the queue is."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from deemster.streams.settings import Settings
+from deemster.streams.upkeep import Retention
+
+_DAY = 24 * 3600
+
+
+class ConsumerSettings(Settings):
+    processes: int = Field(
+        1, ge=1, le=256, description="How many consumers to run. One that dies is restarted."
+    )
+    duplicate_window_seconds: float = Field(
+        3600,
+        ge=0.1,
+        le=365 * _DAY,
+        description="For how long a repeated request is not republished.",
+    )
+    give_up_seconds: float = Field(
+        0, ge=0, description="Exit once Redis has been unusable this long. 0 keeps trying."
+    )
+    stuck_seconds: float = Field(
+        120, gt=0, description="How long the consume loop may stand still before /healthz fails."
+    )
+    metrics_port: int | None = Field(
+        None, ge=1, le=65535, description="Serve /healthz, /readyz and /metrics on this port."
+    )
+    metrics_host: str = Field("127.0.0.1", description="The address to serve them on.")
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="At info, each answer is one line."
+    )
+
+
+class WorkerSettings(ConsumerSettings):
+    max_result_backlog: int = Field(
+        200_000, ge=1, description="Pause while a group has more results than this to acknowledge."
+    )
+    advisor_allowance: int = Field(
+        10_000, ge=0, description="How many answered requests are kept for advisors that lag."
+    )
+    rejected_retention_seconds: float = Field(
+        14 * _DAY, ge=1, description="How long a rejection is kept."
+    )
+    advice_retention_seconds: float = Field(_DAY, ge=1, description="How long advice is kept.")
+
+    @property
+    def retention(self) -> Retention:
+        return Retention(
+            self.advisor_allowance, self.rejected_retention_seconds, self.advice_retention_seconds
+        )

@@ -1,0 +1,49 @@
+"""A span per request, exported over OTLP/HTTP as the standard `OTEL_*` variables say."""
+
+import os
+
+from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor
+from opentelemetry.trace import SpanKind, StatusCode
+from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+
+from deemster.messages.kinds import Kind
+from deemster.messages.models import Message, is_rejection, verdict_of
+from deemster.service.tracing import Evaluate
+from deemster.streams.entries import Entry
+
+
+class Spans:
+    def __init__(self) -> None:
+        name = os.environ.get("OTEL_SERVICE_NAME", "deemster")
+        self._provider = TracerProvider(resource=Resource.create({"service.name": name}))
+        self._provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+        self._tracer = self._provider.get_tracer("deemster")
+        self._propagator = TraceContextTextMapPropagator()
+
+    def trace(self, evaluate: Evaluate, kind: Kind, entry: Entry) -> tuple[Message, str]:
+        carrier = {"traceparent": entry.traceparent}
+        with self._tracer.start_as_current_span(
+            f"process {entry.stream}",
+            self._propagator.extract(carrier),
+            SpanKind.CONSUMER,
+            {
+                "messaging.system": "redis",
+                "messaging.operation.type": "process",
+                "messaging.destination.name": entry.stream,
+                "messaging.message.id": entry.id,
+            },
+        ) as span:
+            answer = evaluate(kind, entry)
+            if is_rejection(answer):
+                span.set_status(StatusCode.ERROR, answer["code"])
+            else:
+                span.set_attribute("deemster.evaluation_hash", answer["evaluation_hash"])
+                span.set_attribute("deemster.verdict", verdict_of(answer))
+            self._propagator.inject(carrier)
+        return answer, carrier["traceparent"]
+
+    def close(self) -> None:
+        self._provider.shutdown()

@@ -1,0 +1,85 @@
+"""The worker's role: every request gets its result or its rejection."""
+
+from collections.abc import AsyncIterator, Sequence
+
+import structlog
+
+from deemster.engine.core.errors import RequestError, problem
+from deemster.messages.answer import rejection, request_id_of
+from deemster.messages.decoding import parse
+from deemster.messages.kinds import KINDS, Kind, evaluator
+from deemster.messages.models import is_rejection, verdict_of
+from deemster.service.board import Row
+from deemster.service.settings import WorkerSettings
+from deemster.service.tracing import tracer
+from deemster.streams.entries import Entry, answer_entry
+from deemster.streams.inbox import Batch, Reply, reply_with
+from deemster.streams.names import WORKERS
+from deemster.streams.upkeep import Retention
+
+# Redis drops the connection on a value over 512 MiB, and a worker would retry that for ever.
+_MAX_RESULT_BYTES = 256 * 1024 * 1024
+
+log = structlog.get_logger()
+
+
+class Worker:
+    group = WORKERS
+    kinds: Sequence[Kind] = KINDS
+    batch_size = 64
+
+    def __init__(self, settings: WorkerSettings) -> None:
+        self.backlog_limit = settings.max_result_backlog
+        self.retention: Retention | None = settings.retention
+        self._tracer = tracer()
+        # Loaded now: a broken installation must fail at the start, and not reject good requests.
+        log.debug("engines_loaded", **{kind: evaluator(kind).VERSION for kind in KINDS})
+
+    async def handle(self, batch: Batch) -> AsyncIterator[Reply]:
+        for entry in batch.entries:
+            reply = reply_with(entry, *self._tracer.trace(answer_entry, batch.kind, entry))
+            if len(reply.body) > _MAX_RESULT_BYTES:
+                why = f"its result has {len(reply.body)} bytes, wanted at most {_MAX_RESULT_BYTES}"
+                reply = _refuse(batch.kind, entry, "limit_exceeded", why)
+            yield reply
+
+    def give_up(self, kind: Kind, entry: Entry, deaths: int) -> Reply:
+        why = f"{deaths} workers died while each was evaluating only this request"
+        return _refuse(kind, entry, "too_many_deliveries", why)
+
+    def record(self, reply: Reply, row: Row) -> None:
+        message = reply.message or {}
+        kind, request_id, source_id = message["kind"], message["request_id"], message["source_id"]
+        if is_rejection(message):
+            row.count(("rejections", message["code"]))
+            # The message stays out, because it quotes the request.
+            log.warning(
+                "rejected",
+                kind=kind,
+                code=message["code"],
+                request_id=request_id,
+                source_id=source_id,
+            )
+            return
+        verdict = verdict_of(message)
+        row.count(("results", kind, verdict))
+        log.info(
+            "evaluated",
+            kind=kind,
+            verdict=verdict,
+            request_id=request_id,
+            evaluation_hash=message["evaluation_hash"],
+            source_id=source_id,
+        )
+
+    async def close(self) -> None:
+        self._tracer.close()
+
+
+def _refuse(kind: Kind, entry: Entry, code: str, why: str) -> Reply:
+    try:
+        request_id = request_id_of(parse(entry.payload or b""))
+    except RequestError:
+        request_id = None
+    refusal = rejection(code, [problem((), why)], kind, request_id, entry.source_id)
+    return reply_with(entry, refusal, entry.traceparent)
