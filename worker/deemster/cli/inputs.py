@@ -10,9 +10,10 @@ import click
 from deemster.sources.files import SourceError
 from deemster.sources.requests import Sourced, read_requests
 
+Command = Callable[..., None]
+
 _FILE = click.Path(allow_dash=True)
-_PARAMETERS = (
-    click.argument("files", metavar="FILE...", nargs=-1, required=True, type=_FILE),
+_OPTIONS = (
     click.option("--policies", type=_FILE, help="Judge each snapshot by this policy file."),
     click.option("--candidates", type=_FILE, help="The candidates for a Stage B .cdx request."),
     click.option("--trace", type=_FILE, help="Score FILE as a piece of text, with this trace."),
@@ -68,15 +69,20 @@ class Inputs:
         return read_requests(path)
 
 
-def input_options(command: Callable[..., None]) -> Callable[..., None]:
+def input_options(*, required: bool = True) -> Callable[[Command], Command]:
     """Give a command the FILE arguments and their options, as one argument `inputs`."""
+    metavar = "FILE..." if required else "[FILE]..."
+    files = click.argument("files", metavar=metavar, nargs=-1, required=required, type=_FILE)
 
-    @wraps(command)
-    def with_inputs(**options: Any) -> None:
-        given = {name: options.pop(name) for name in Inputs.__dataclass_fields__}
-        command(inputs=Inputs(**given), **options)
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_inputs(**options: Any) -> None:
+            given = {name: options.pop(name) for name in Inputs.__dataclass_fields__}
+            command(inputs=Inputs(**given), **options)
 
-    decorated: Callable[..., None] = with_inputs
-    for parameter in reversed(_PARAMETERS):
-        decorated = parameter(decorated)
-    return decorated
+        decorated: Command = with_inputs
+        for parameter in reversed((files, *_OPTIONS)):
+            decorated = parameter(decorated)
+        return decorated
+
+    return decorate

@@ -12,7 +12,9 @@ from deemster.messages.models import Message, is_rejection, verdict_of
 F = TypeVar("F", bound=Callable[..., Any])
 
 FORMATS = ("text", "json", "markdown", "sarif", "junit", "github", "cdx")
-"""Each is a module of `cli.formats` with a function `render`, which takes and yields lazily."""
+"""Each is a module of `cli.formats`."""
+STREAMING_FORMATS = ("text", "json")
+"""These print each answer before they take the next."""
 
 
 class Answered(NamedTuple):

@@ -1,7 +1,7 @@
 """Writing for a terminal, where a user's text must not be able to act."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import click
@@ -52,3 +52,20 @@ def with_progress(items: Iterable[T], label: str, total: int | None = None) -> I
     ) as bar:
         bar.update(_QUIET_ITEMS)
         yield from bar
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Columns under a header, with whole numbers to the right."""
+    listed = list(rows)
+    cells = [[f"{c:,}" if isinstance(c, int) else printable(c) for c in row] for row in listed]
+    columns = range(len(header))
+    widths = [max(len(row[column]) for row in [header, *cells]) for column in columns]
+    numeric = [any(isinstance(row[column], int) for row in listed) for column in columns]
+
+    def line(row: Sequence[str]) -> str:
+        padded = (
+            row[c].rjust(widths[c]) if numeric[c] else row[c].ljust(widths[c]) for c in columns
+        )
+        return "  ".join(padded).rstrip()
+
+    return "\n".join([dim(line(header)), *map(line, cells)])

@@ -9,7 +9,7 @@ from deemster.messages.answer import answer
 
 
 @click.command("evaluate")
-@input_options
+@input_options()
 @format_option()
 def command(inputs: Inputs, output_format: str) -> None:
     """Evaluate requests here, with no queue.

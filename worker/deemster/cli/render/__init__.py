@@ -1,1 +1,1 @@
-"""One module per kind of answer. `title` names it, and `lines` yields its text for people."""
+"""Text for people. The module of a kind of answer has its `title` and its `lines`."""

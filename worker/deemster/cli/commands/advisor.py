@@ -1,0 +1,21 @@
+import sys
+from functools import partial
+
+import click
+
+from deemster.advisor import AdvisorSettings
+from deemster.cli.settings import load_settings, settings_options
+from deemster.service.advising import Advising
+from deemster.service.settings import ConsumerSettings
+from deemster.service.supervisor import serve
+
+
+@click.command("advisor")
+@settings_options(ConsumerSettings)
+def command(settings: ConsumerSettings) -> None:
+    """Publish advice on pull requests until stopped.
+
+    It needs no model or key. DEEMSTER_ADVISOR_MODEL and DEEMSTER_ADVISOR_BASE_URL let a language
+    model write the text. Advice never has a part in a verdict.
+    """
+    sys.exit(serve(settings, partial(Advising, load_settings(AdvisorSettings))))

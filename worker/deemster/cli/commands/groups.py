@@ -1,0 +1,69 @@
+from dataclasses import asdict
+
+import click
+import orjson
+
+from deemster.cli.exits import CommandError
+from deemster.cli.output import format_option
+from deemster.cli.queue import connection_options, with_link
+from deemster.cli.render.streams import streams_table
+from deemster.cli.terminal import printable
+from deemster.client import Settings
+from deemster.engine.core.wording import plural
+from deemster.streams.link import Link
+from deemster.streams.names import WORKERS
+from deemster.streams.survey import StreamState, survey
+
+
+@click.group("groups")
+def command() -> None:
+    """See which group holds a stream back, and remove an abandoned one."""
+
+
+@command.command("list")
+@format_option("text", "json")
+@connection_options
+def list_(output_format: str, settings: Settings) -> None:
+    """List the groups of every stream."""
+    streams = [stream for stream in with_link(settings, _streams) if stream.groups]
+    if output_format == "text":
+        click.echo(streams_table(streams) if streams else "No groups.")
+        return
+    for stream in streams:
+        for group in stream.groups:
+            holds_back = group is stream.held_back_by
+            click.echo(
+                orjson.dumps({"stream": stream.name, **asdict(group), "holds_back": holds_back})
+            )
+
+
+@command.command("drop")
+@click.argument("name")
+@click.option("--stream", "only", metavar="STREAM", help="Only on this stream.")
+@connection_options
+def drop(name: str, only: str | None, settings: Settings) -> None:
+    """Remove a group. What only it had yet to read is then trimmed."""
+
+    async def work(link: Link) -> None:
+        found = [
+            (stream.name, group)
+            for stream in await _streams(link)
+            for group in stream.groups
+            if group.name == name and only in (None, stream.name)
+        ]
+        if not found:
+            raise CommandError(f"There is no group {name}; see `deemster groups list`.")
+        if name == WORKERS and any(".requests." in stream for stream, _ in found):
+            raise CommandError(
+                f"The group {WORKERS} records which requests have been answered, so it stays."
+            )
+        for stream, group in found:
+            await link.redis.xgroup_destroy(stream, name)
+            behind = plural(group.backlog, "entry", "entries")
+            click.echo(f"Dropped {printable(name)} from {stream}, {behind} behind.")
+
+    with_link(settings, work)
+
+
+async def _streams(link: Link) -> list[StreamState]:
+    return [await survey(link, name) for partition in link.partitions for name in partition.streams]

@@ -1,0 +1,40 @@
+from collections.abc import Iterator
+from contextlib import suppress
+
+import click
+
+from deemster.cli.output import STREAMING_FORMATS, Answered, Report, format_option
+from deemster.cli.queue import connection_options
+from deemster.client import Client, Delivery, Settings
+
+
+@click.command("results")
+@click.option("--follow", "-f", is_flag=True, help="Keep waiting for more.")
+@click.option("--group", metavar="NAME", help="Read in this group, and acknowledge once printed.")
+@format_option()
+@connection_options
+def command(follow: bool, group: str | None, output_format: str, settings: Settings) -> None:
+    """Read the handoff stream.
+
+    Without --group this only looks: it shows what has not been trimmed, and holds nothing back.
+    """
+    streaming = output_format in STREAMING_FORMATS
+    if follow and not streaming:
+        raise click.UsageError(f"--format {output_format} is one document, so it cannot --follow.")
+    unacknowledged: list[Delivery] = []
+
+    def acknowledge() -> None:
+        while unacknowledged:
+            unacknowledged.pop().ack()
+
+    def results(client: Client) -> Iterator[Answered]:
+        for delivery in client.results(group, follow=follow):
+            yield Answered(delivery.message)
+            if group:
+                unacknowledged.append(delivery)
+            if streaming:  # the next one is asked for only after this one is printed
+                acknowledge()
+
+    with Client(settings=settings) as client, suppress(KeyboardInterrupt):
+        Report(output_format).print(results(client))
+        acknowledge()

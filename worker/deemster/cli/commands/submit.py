@@ -1,0 +1,64 @@
+import sys
+from collections.abc import Iterable
+
+import click
+import orjson
+
+from deemster.cli.inputs import Inputs, input_options
+from deemster.cli.output import Report, format_option
+from deemster.cli.queue import (
+    Submitted,
+    connection_options,
+    submit,
+    submit_and_wait,
+    timeout_option,
+)
+from deemster.cli.terminal import printable, with_progress
+from deemster.client import Client, Receipt, Settings
+from deemster.engine.core.wording import plural
+
+
+@click.command("submit")
+@input_options()
+@click.option("--wait", is_flag=True, help="Wait for the answers, and print them.")
+@timeout_option
+@format_option()
+@connection_options
+def command(
+    inputs: Inputs, wait: bool, timeout: float, output_format: str, settings: Settings
+) -> None:
+    """Publish requests. One that has no request_id gets a fresh one.
+
+    FILE is as for `evaluate`, and with --wait so is the exit status. Exits 3 when Redis is
+    unreachable, its backlog is full, or the wait runs out.
+    """
+    if not wait and output_format not in ("text", "json"):
+        raise click.UsageError(f"--format {output_format} prints answers, so it needs --wait.")
+    report = Report(output_format)
+    requests = inputs.requests(report.complain)
+    prints_each = wait or output_format == "json"
+    if not (prints_each and sys.stdout.isatty()):
+        requests = with_progress(requests, "Submitting")
+    if wait:
+        report.print(submit_and_wait(settings, requests, timeout))
+    else:
+        with Client(settings=settings) as client:
+            submissions = submit(client, settings, requests, wait=False)
+            _print_receipts(submissions, report, as_json=output_format == "json")
+    sys.exit(report.status)
+
+
+def _print_receipts(submissions: Iterable[Submitted], report: Report, *, as_json: bool) -> None:
+    published, last_id = 0, None
+    for place, request_id, outcome in submissions:
+        if isinstance(outcome, Receipt):
+            published, last_id = published + 1, request_id
+            line = {"request_id": request_id, **outcome._asdict()}
+        else:
+            report.complain(f"{place}: not published: {outcome['message']}")
+            line = outcome
+        if as_json:
+            click.echo(orjson.dumps(line))
+    if not as_json:
+        named = f", with the request_id {printable(last_id)}" if published == 1 else ""
+        click.echo(f"Published {plural(published, 'request')}{named}.")

@@ -1,0 +1,41 @@
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+
+from deemster.cli.settings import settings_options
+from deemster.service.local.server import DURABLE, LocalRedis
+from deemster.service.settings import WorkerSettings
+from deemster.service.supervisor import serve
+from deemster.service.worker import Worker
+
+
+@click.command("worker")
+@click.option("--embedded", is_flag=True, help="First start a durable Redis at the URL's port.")
+@click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".deemster",
+    envvar="DEEMSTER_DATA_DIR",
+    show_default=True,
+    help="Where the embedded Redis keeps its data.",
+)
+@settings_options(WorkerSettings)
+def command(settings: WorkerSettings, embedded: bool, data_dir: Path) -> None:
+    """Answer requests until stopped.
+
+    SIGTERM or Ctrl-C finishes what was read. Exits 2 when the set-up is wrong, and 3 on giving up
+    on Redis.
+    """
+    with _embedded_redis(settings, data_dir) if embedded else nullcontext():
+        sys.exit(serve(settings, partial(Worker, settings)))
+
+
+def _embedded_redis(settings: WorkerSettings, folder: Path) -> AbstractContextManager[object]:
+    url = urlsplit(settings.address.url)
+    if url.scheme != "redis" or url.hostname not in ("127.0.0.1", "localhost") or url.password:
+        raise click.UsageError("--embedded needs a Redis URL of the form redis://127.0.0.1:PORT.")
+    return LocalRedis(folder, *DURABLE, port=url.port or 6379)

@@ -1,0 +1,22 @@
+from collections.abc import Iterable, Iterator
+
+from deemster.cli.terminal import table
+from deemster.streams.survey import StreamState
+
+_HEADER = ("stream", "length", "group", "lag", "pending", "oldest", "consumers", "")
+
+
+def streams_table(streams: Iterable[StreamState]) -> str:
+    return table(_HEADER, (row for stream in streams for row in _rows(stream)))
+
+
+def _rows(stream: StreamState) -> Iterator[list[object]]:
+    if not stream.groups:
+        yield [stream.name, stream.length, "-", "", "", "", "", ""]
+    for group in stream.groups:
+        yield [
+            *(stream.name, stream.length, group.name, group.lag, group.pending),
+            f"{group.oldest_pending_seconds:.0f} s" if group.pending else "",
+            group.consumers,
+            "holds the stream back" if group is stream.held_back_by else "",
+        ]
