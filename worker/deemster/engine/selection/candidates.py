@@ -1,10 +1,10 @@
-"""The candidates, checked and turned into columns, so that each step is one pass over a list.
+"""The candidates, checked and turned into flat lists, so that each step is one pass.
 
 The checks run in the order of their reasons, each over all of the candidates.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from operator import itemgetter
@@ -24,11 +24,11 @@ _FIELD = "candidates"
 
 @dataclass(frozen=True)
 class Table:
-    """Every list has one item per candidate, in the request's order."""
+    """The candidates in the request's order, and which of them satisfy each constraint."""
 
     ids: list[str]
     satisfied: dict[Constraint, list[bool]]
-    scores: dict[str, Scores]
+    scores: Scores
 
 
 def read_candidates(inputs: JsonObject, profile: Profile) -> Table:
@@ -43,13 +43,14 @@ def read_candidates(inputs: JsonObject, profile: Profile) -> Table:
     if not candidates:
         raise SelectionError("no_candidates", "The list of candidates is empty.")
 
-    hard_columns = _columns(ids, hard, profile.hard_constraints, "missing_hard_constraint")
-    soft_columns = _columns(ids, soft, profile.weights, "missing_soft_term")
-    override_columns = _columns(ids, overrides, profile.strict_overrides, "missing_override")
-    satisfied: dict[Constraint, list[bool]] = dict(
-        chain(hard_columns.items(), override_columns.items())
-    )
-    return Table(ids, satisfied, read_scores(ids, soft, soft_columns))
+    hard_results = _gather(ids, hard, profile.hard_constraints, "missing_hard_constraint")
+    scores = _gather(ids, soft, list(profile.weights), "missing_soft_term")
+    override_results = _gather(ids, overrides, profile.strict_overrides, "missing_override")
+    satisfied = {
+        **_columns(profile.hard_constraints, hard_results),
+        **_columns(profile.strict_overrides, override_results),
+    }
+    return Table(ids, satisfied, read_scores(ids, soft, profile.weights, scores))
 
 
 def _objects(inputs: JsonObject) -> list[JsonObject]:
@@ -129,17 +130,25 @@ def _misshapen(
     return malformed([_FIELD, index, *location], cause)
 
 
-def _columns(
-    ids: list[str], rows: Sequence[Mapping[K, Any]], keys: Iterable[K], reason: Reason
-) -> dict[K, list[Any]]:
-    columns = {}
-    for key in keys:
-        try:
-            columns[key] = list(map(itemgetter(key), rows))
-        except KeyError:
-            lacking = min(name for name, row in zip(ids, rows, strict=True) if key not in row)
-            what = f"result for the {named(key)}"
-            if reason == "missing_soft_term":
-                what = f"score for the term {quote(str(key))}"
-            raise SelectionError(reason, f"The candidate {quote(lacking)} has no {what}.") from None
-    return columns
+def _gather(
+    ids: list[str], rows: Sequence[Mapping[K, Any]], keys: list[K], reason: Reason
+) -> list[Any]:
+    """The values of `keys`, row after row."""
+    if not keys:
+        return []
+    picked = map(itemgetter(*keys), rows)
+    try:
+        return list(picked if len(keys) == 1 else chain.from_iterable(picked))
+    except KeyError:
+        wanted = set(keys)
+        lacking = (i for i, row in enumerate(rows) if not row.keys() >= wanted)
+        index = min(lacking, key=ids.__getitem__)
+        key = min(wanted - rows[index].keys())
+    what = f"result for the {named(key)}"
+    if reason == "missing_soft_term":
+        what = f"score for the term {quote(str(key))}"
+    raise SelectionError(reason, f"The candidate {quote(ids[index])} has no {what}.")
+
+
+def _columns(keys: Sequence[Constraint], results: list[bool]) -> dict[Constraint, list[bool]]:
+    return {key: results[position :: len(keys)] for position, key in enumerate(keys)}
