@@ -1,0 +1,53 @@
+# Each target does its own set-up, into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test lint generate fingerprint chaos bench test-model test-browser test-deploy test-versions pins
+
+demo: .venv/.run  ## Run the whole system once
+	@$(BIN)/deemster demo
+
+test: .venv/.dev  ## Run the tests
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+generate: .venv/.dev  ## Write schemas/ and the reference pages from the code
+	$(BIN)/python -m scripts.generate
+
+fingerprint: .venv/.dev  ## Record the evaluators' code under their versions
+	$(BIN)/python -m scripts.fingerprint
+
+chaos: .venv/.dev  ## 100,000 requests through kills and freezes
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+bench: .venv/.dev  ## All benchmarks, beside their peers
+	$(BIN)/python -m benchmarks $(ARGS)
+
+pins: .venv/.dev  ## Pin the newest versions of all dependencies
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --upgrade --all-extras --no-header --no-annotate \
+		--python-version 3.11 --output-file constraints.txt pyproject.toml
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
+		"deemster needs Python 3.11 or later; name one with PYTHON=python3.11")'
+	@echo "Creating .venv"
+	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing deemster and its dependencies into .venv"
+	@$(INSTALL) --editable .
+	@$(BIN)/python -m deemster.service.local.install
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing deemster, its extras and the test tools into .venv"
+	@$(INSTALL) --editable '.[dev]'
+	@$(BIN)/python -m deemster.service.local.install
+	@touch $@ .venv/.run
