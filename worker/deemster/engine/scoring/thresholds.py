@@ -25,14 +25,14 @@ class Form(TypedDict, total=False):
     trace_required: bool | None
 
 
-class Override(TypedDict, total=False):
+class ThresholdOverride(TypedDict, total=False):
     weights: ByName[Number] | None
     penalties: ByName[Number] | None
 
 
-class Overrides(TypedDict, total=False):
-    frames: ByName[Override | None] | None
-    metaphors: ByName[Override | None] | None
+class ThresholdOverrides(TypedDict, total=False):
+    frames: ByName[ThresholdOverride | None] | None
+    metaphors: ByName[ThresholdOverride | None] | None
 
 
 @with_config(ConfigDict(strict=True))
@@ -48,7 +48,7 @@ class SentThresholds(TypedDict, total=False):
     explosion_timing_target: Number | None
     accept_threshold: Number | None
     acceptance_rule: str | None
-    overrides: Overrides | None
+    overrides: ThresholdOverrides | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Thresholds:
     timing_target: Decimal
     accept_threshold: Decimal
     rule: str
-    overrides: Overrides
+    overrides: ThresholdOverrides
 
     def overridden(self, frame_id: str | None, metaphors: Iterable[str]) -> "Thresholds":
         """With the frame's overrides, then the metaphors' by ascending id. The last wins."""

@@ -1,0 +1,60 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from deemster.cli.exits import CommandError
+
+if TYPE_CHECKING:
+    from deemster.service.http.settings import HttpSettings
+
+
+@click.command("serve")
+@click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
+@click.option("--port", type=click.IntRange(0, 65535), help="0 takes a free one.  [default: 8000]")
+@click.option("--thresholds", type=click.Path(), help="The thresholds for /evaluate.")
+@click.option("--banks", type=click.Path(), help="The banks for /evaluate: a file, or a folder.")
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 256),
+    help="How many evaluate small requests; as many again take large ones.  [default: 2]",
+)
+def command(**flags: Any) -> None:
+    """Evaluate requests over HTTP, with no queue.
+
+    With DEEMSTER_HTTP_TOKEN set, every evaluation needs that bearer token. Without it, only a
+    loopback address is served. Each option is also a variable, such as DEEMSTER_HTTP_PORT.
+    """
+    # Imported here because `deemster --help` loads every command.
+    from deemster.service.http.server import listen, serve
+    from deemster.service.logs import configure_logging
+    from deemster.sources.pieces import read_standards
+
+    settings = _settings({name: value for name, value in flags.items() if value is not None})
+    standards = read_standards(settings.thresholds, settings.banks)
+    try:
+        listener = listen(settings.host, settings.port)
+    except (OSError, TypeError) as error:  # a host that cannot be encoded is a TypeError
+        raise CommandError(f"cannot listen on {settings.host}:{settings.port}: {error}") from None
+    configure_logging()
+    with listener:
+        serve(listener, settings, standards)
+
+
+def _settings(flags: dict[str, Any]) -> "HttpSettings":
+    from pydantic import ValidationError
+
+    from deemster.engine.core.wording import describe
+    from deemster.service.http.settings import PREFIX, HttpSettings
+
+    try:
+        settings = HttpSettings(**flags)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        source = f"--{name}" if name in flags else PREFIX + name.upper()
+        raise CommandError(f"{source}: found {describe(fault['input'])}. {fault['msg']}.") from None
+    if settings.is_exposed:
+        raise CommandError(
+            f"{settings.host} is not a loopback address. To serve on it, set {PREFIX}TOKEN."
+        )
+    return settings
