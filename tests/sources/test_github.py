@@ -1,0 +1,224 @@
+import json
+
+import pytest
+
+from deemster import judge
+from tests.support.repositories import Repo, refusal, run, save, snapshot
+
+HEAD = "c" * 40
+PULL = {
+    "number": 7,
+    "title": "Add a cart",
+    "body": None,
+    "user": {"login": "dev-one"},
+    "base": {"ref": "main", "repo": {"full_name": "example/shop"}},
+    "head": {"ref": "cart", "sha": HEAD, "repo": None},
+    "labels": [{"name": "backend"}],
+    "draft": False,
+    "mergeable": None,
+}
+NO_TODO = {"policy_type": "content", "parameters": {"forbid": ["TODO"]}}
+NO_AUTH = {"policy_type": "security_path"}
+
+
+@pytest.fixture
+def given(tmp_path):
+    def flags(**answers):
+        pairs = (
+            (f"--github-{name}", save(tmp_path / f"{name}.json", content))
+            for name, content in answers.items()
+        )
+        return [word for pair in pairs for word in pair]
+
+    return flags
+
+
+def event(**fields):
+    return {"action": "opened", "pull_request": PULL | fields}
+
+
+def file(name, **fields):
+    listed = {"status": "added", "additions": 1, "deletions": 0, "patch": "@@ -0,0 +1 @@\n+x"}
+    return {"filename": name, **listed, **fields}
+
+
+def codes(facts, policy):
+    result = judge(facts, [{"policy_version_id": "p", "level": "MANDATORY", **policy}])
+    return [violation["code"] for violation in result["violated_policies"]]
+
+
+@pytest.mark.parametrize("content", [event(), PULL], ids=["webhook", "api"])
+def test_a_pull_request(given, content):
+    facts = snapshot(*given(event=content))
+    del facts["id"]
+    assert facts == {
+        "repo_full_name": "example/shop",
+        "pr_number": 7,
+        "commit_sha": HEAD,
+        "data": {
+            "pull_request": {
+                "title": "Add a cart",
+                "body": "",
+                "author": {"username": "dev-one"},
+                "base_branch": "main",
+                "head_branch": "cart",
+                "labels": ["backend"],
+                "is_draft": False,
+            }
+        },
+    }
+
+
+def test_pages_may_be_joined_in_any_way(given, tmp_path):
+    pages = [[file("a"), file("b")], [file("c")]]
+    whole = snapshot(*given(files=pages[0] + pages[1]))
+    assert whole["data"]["changes"]["total_files"] == 3
+    items = "\n".join(json.dumps(item) for page in pages for item in page)
+    for joined in (pages, "".join(map(json.dumps, pages)), items):
+        assert snapshot(*given(files=joined)) == whole
+    last = save(tmp_path / "last.json", pages[1])
+    assert snapshot("--github-files", last, *given(files=pages[0])) == whole
+
+
+def test_patches_and_renames(given):
+    patch = "@@ -3,2 +3,3 @@ def f():\n a\n-b\n\\ No newline at end of file\n+++c\n+d"
+    moved = file("b", status="renamed", previous_filename="a", additions=2, patch=patch)
+    [facts] = snapshot(*given(files=[moved]), "--with-lines")["data"]["changes"]["files"]
+    assert (facts["status"], facts["previous_path"]) == ("renamed", "a")
+    assert facts["added_lines"] == [{"line": 4, "text": "++c"}, {"line": 5, "text": "d"}]
+
+
+def test_a_list_that_stops_short_is_partial(given):
+    files = [file(f"{number}.txt") for number in range(3000)]
+    assert codes(snapshot(*given(files=files)), NO_AUTH) == ["facts_incomplete"]
+    assert codes(snapshot(*given(files=files, event=event(changed_files=3000))), NO_AUTH) == []
+    short = snapshot(*given(files=files[:5], event=event(changed_files=9, additions=50)))
+    assert codes(short, NO_AUTH) == ["facts_incomplete"]
+    assert (short["data"]["changes"]["total_files"], short["data"]["changes"]["additions"]) == (
+        9,
+        50,
+    )
+    assert "metadata" not in short["data"]
+
+
+@pytest.mark.parametrize(
+    ("listed", "additions", "expected"),
+    [
+        (file("big.dat", additions=9000, patch=None), None, ["facts_incomplete"]),
+        (file("huge.js", additions=0, patch=None), None, ["fact_missing"]),
+        (file("huge.dat", additions=0, patch=None), 90000, ["fact_missing"]),
+        (file("logo.png", additions=0, patch=None), None, []),
+    ],
+)
+def test_a_patch_that_is_left_out_proves_nothing(given, listed, additions, expected):
+    flags = given(files=[listed], event=event(changed_files=1, additions=additions, deletions=0))
+    assert codes(snapshot(*flags, "--with-lines"), NO_TODO) == expected
+
+
+def test_without_its_patch_a_file_has_no_patch_coverage(given, tmp_path):
+    report = save(tmp_path / "lcov", "".join(f"SF:{n}.c\nDA:1,1\nend_of_record\n" for n in "ab"))
+    flags = given(files=[file("a.c"), file("b.c", patch=None)])
+    files = snapshot(*flags, "--coverage", report)["data"]["coverage"]["files"]
+    assert [file.get("patch_coverable") for file in files] == [1, None]
+
+
+def test_reviews_are_in_the_order_of_their_submission(given):
+    def review(number, login, state, day):
+        when = day and f"2026-01-0{day}T00:00:00Z"
+        user = login and {"login": login}
+        return {"id": number, "user": user, "state": state, "submitted_at": when, "commit_id": HEAD}
+
+    reviews = [
+        review(1, "dev-two", "CHANGES_REQUESTED", 3),
+        review(2, "dev-two", "APPROVED", 2),
+        review(3, None, "APPROVED", 4),
+        review(4, "dev-two", "PENDING", None),
+    ]
+    assert snapshot(*given(reviews=reviews))["data"]["reviews"] == [
+        {"user": "dev-two", "state": state, "commit_sha": HEAD}
+        for state in ("APPROVED", "CHANGES_REQUESTED")
+    ]
+    assert snapshot(*given(reviews=[]))["data"] == {"reviews": []}
+
+
+def check_run(number, suite, conclusion):
+    return {
+        "id": number,
+        "name": "test",
+        "head_sha": HEAD,
+        "status": "completed" if conclusion else "in_progress",
+        "conclusion": conclusion,
+        "app": {"slug": "github-actions"},
+        "check_suite": {"id": suite},
+    }
+
+
+def test_a_green_check_replaces_only_an_earlier_run_of_its_own_workflow(given):
+    required = {"policy_type": "checks", "parameters": {"required": ["test"]}}
+    pages = [
+        {"total_count": 2, "check_runs": [check_run(2, 20, "success")]},
+        {"total_count": 2, "check_runs": [check_run(1, 10, "failure")]},
+    ]
+    assert codes(snapshot(*given(event=event(), checks=pages)), required) == ["violated"]
+    runs = [{"check_suite_id": n, "path": "ci.yml", "event": "pull_request"} for n in (10, 20)]
+    pages.append({"total_count": 2, "workflow_runs": runs})
+    assert codes(snapshot(*given(event=event(), checks=pages)), required) == []
+
+
+def test_running_checks_and_commit_statuses(given):
+    statuses = {"sha": HEAD, "statuses": [{"id": 5, "context": "deploy", "state": "success"}]}
+    pages = [{"check_runs": [check_run(1, 10, None)]}, statuses]
+    checks = snapshot(*given(checks=pages))["data"]["checks"]
+    assert [(check["name"], check["conclusion"], check["commit_sha"]) for check in checks] == [
+        ("test", None, HEAD),
+        ("deploy", "success", HEAD),
+    ]
+
+
+def test_teams(tmp_path):
+    teams = save(tmp_path / "teams.yml", "'@example/core': [dev-two, '@dev-one', 1234]")
+    assert snapshot("--teams", teams)["data"] == {
+        "teams": {"example/core": ["1234", "dev-one", "dev-two"]}
+    }
+    assert "teams.yml:1" in refusal("facts", "--teams", save(teams, "core: dev-one"))
+
+
+def test_the_merge_that_actions_checks_out_stands_for_the_pull_requests_head(given, tmp_path):
+    repo = Repo(tmp_path / "repo", {"a": "a"})
+    repo.commit({"b": "b"})
+    head = repo.git("rev-parse", "HEAD")
+    repo.commit_on_main({"c": "c"})
+    repo.git("switch", "-q", "--detach", "main")
+    repo.git("merge", "-q", "work")
+    commits = [{"sha": head, "commit": {"message": "Work"}, "author": {"login": "dev-one"}}]
+    facts = snapshot(*repo.flags, *given(event=event(head={"sha": head}), commits=commits))
+    assert facts["commit_sha"] == head
+    assert [(c["sha"], c["author"]) for c in facts["data"]["commits"]] == [(head, "dev-one")]
+    assert facts["data"]["pull_request"]["behind_by"] == 1
+    assert [file["path"] for file in facts["data"]["changes"]["files"]] == ["b"]
+
+    stale = run("facts", *repo.flags, *given(event=event()))
+    assert json.loads(stale.stdout)["commit_sha"] == repo.git("rev-parse", "HEAD")
+    assert f"The event is of commit {HEAD[:12]}" in stale.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("event", {"ref": "refs/heads/main", "commits": []}, "not a pull request's event"),
+        ("event", {"issue": {"pull_request": {}}}, "not a pull request's event"),
+        ("event", event(title=["x"]), "pull_request.title"),
+        ("files", {"message": "Not Found", "documentation_url": ""}, "Not Found"),
+        ("files", event(), "filename: is required"),
+        ("files", '[{"filename": "a"},', "cut short"),
+        ("reviews", [file("a")], "state: is required"),
+        ("reviews", {}, "state: is required"),
+        ("reviews", "null", "wanted an object"),
+        ("checks", [file("a")], "id: is required"),
+        ("checks", {"total_count": 31, "check_runs": [check_run(1, 1, None)]}, "1 of 31"),
+    ],
+)
+def test_a_wrong_answer_is_named(given, name, content, cause):
+    message = refusal("facts", *given(**{name: content}))
+    assert f"{name}.json" in message
+    assert cause in message

@@ -1,0 +1,1 @@
+"""GitHub's webhook payloads, and saved answers of its REST API."""
