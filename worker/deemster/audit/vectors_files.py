@@ -42,6 +42,8 @@ def json_vectors(path: str | Path) -> Iterator[Vector | SourceError]:
                 yield document
             elif isinstance(document, dict) and "cases" in document:
                 yield from _suite(document, where)
+            elif isinstance(document, list):
+                yield from _suite({"cases": document}, where)
             else:
                 yield _case(document, where, common={})
 
@@ -90,9 +92,9 @@ def _parsed(payload: bytes, where: str) -> Any:
 
 def _meant_as_vector(document: Any) -> bool:
     """What cannot be parsed may have been one."""
-    if isinstance(document, dict):
-        return not _VECTOR_FIELDS.isdisjoint(document)
-    return isinstance(document, SourceError)
+    items = document if isinstance(document, list) else [document]
+    objects = (item for item in items if isinstance(item, dict))
+    return isinstance(document, SourceError) or any(_VECTOR_FIELDS & o.keys() for o in objects)
 
 
 def _suite(suite: JsonObject, where: str) -> Iterator[Vector | SourceError]:
