@@ -13,7 +13,7 @@ import orjson
 from deemster.engine.core.scanner import Scanner
 from deemster.engine.core.values import JsonObject
 from deemster.engine.core.wording import describe, quote
-from deemster.engine.selection.decimals import Exact, read_decimal
+from deemster.engine.selection.decimals import EXACT, Exact, read_decimal
 from deemster.engine.selection.faults import Reason, SelectionError
 
 
@@ -50,15 +50,20 @@ def read_scores(
         if not _IN_RANGE.accepts(orjson.dumps(extras)):
             return _one_by_one(ids, rows, keys)
     text = orjson.dumps(asked)
-    numbers = text.translate(None, b'["]')
     if _SHORT.accepts(text):
         # Integers are several times faster than decimals, and orjson is the fastest parser:
         # 0.25 goes in as 0.25e15, a whole number below 2^53, so it comes out without rounding.
-        wholes = orjson.loads(b"[%se15]" % numbers.replace(b",", b"e15,"))
+        wholes = orjson.loads(b"[%se15]" % _bare(text).replace(b",", b"e15,"))
         return Scores(list(map(float.__trunc__, wholes)), one=10**15)
     if _IN_RANGE.accepts(text):
-        return Scores(list(map(Decimal, numbers.decode().split(","))), one=Decimal(1))
+        all_text = set(map(type, asked)) == {str}
+        spellings = asked if all_text else _bare(text).decode().split(",")
+        return Scores(list(map(EXACT.create_decimal, spellings)), one=Decimal(1))
     return _one_by_one(ids, rows, keys)
+
+
+def _bare(text: bytes) -> bytes:
+    return text.translate(None, b'["]')
 
 
 def _one_by_one(ids: list[str], rows: list[JsonObject], keys: Collection[str]) -> Scores:
