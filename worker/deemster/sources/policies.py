@@ -23,8 +23,8 @@ def load_policies(path: str | Path, text: str | None = None) -> list[JsonObject]
     """
     file = read_policy_file(path, text)
     if file.mistakes:
-        raise file.mistakes[0]
-    return [dict(entry.policy) for entry in file.entries]
+        raise file.error(file.mistakes[0])
+    return [dict(policy) for policy in file.policies]
 
 
 def uses_checker(policies: Iterable[JsonObject], name: str) -> bool:

@@ -9,6 +9,7 @@ from deemster.engine.core.cache import by_content
 from deemster.engine.core.errors import LimitError, Location, RequestError
 from deemster.engine.core.limits import MAX_POLICIES
 from deemster.engine.core.matching import PathMatcher
+from deemster.engine.core.values import JsonObject
 from deemster.engine.core.wording import describe, quote
 from deemster.engine.judge.checker import Checker
 from deemster.engine.judge.checkers import CHECKERS
@@ -56,10 +57,10 @@ def _compile(content: bytes) -> PolicySet:
     return PolicySet(policies, checkers, PathMatcher(compilation.path_expressions))
 
 
-def build_checker(policy: Policy, compilation: Compilation) -> Checker:
+def build_checker(policy_type: str, parameters: JsonObject, compilation: Compilation) -> Checker:
     """For a policy of a known type. Raises `ValidationError` or `LimitError`."""
     compilation.patterns = 0
-    return CHECKERS[policy["policy_type"]].model_validate(policy["parameters"], context=compilation)
+    return CHECKERS[policy_type].model_validate(parameters, context=compilation)
 
 
 def _runnable(policy: Policy, compilation: Compilation, location: Location) -> Runnable:
@@ -67,7 +68,7 @@ def _runnable(policy: Policy, compilation: Compilation, location: Location) -> R
     if policy_type not in CHECKERS:
         return unknown_type(policy_type)
     try:
-        checker = build_checker(policy, compilation)
+        checker = build_checker(policy_type, policy["parameters"], compilation)
     except LimitError as error:
         raise LimitError.at(location, str(error)) from None
     except ValidationError as error:

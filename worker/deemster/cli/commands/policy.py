@@ -1,0 +1,83 @@
+import sys
+from collections.abc import Iterator
+
+import click
+import orjson
+
+from deemster.cli.exits import CommandError, Exit
+from deemster.cli.output import format_option
+from deemster.cli.terminal import dim, printable
+from deemster.engine.core.values import JsonObject
+from deemster.engine.core.wording import listing, plural, quote
+from deemster.engine.judge.capabilities import capabilities
+from deemster.engine.judge.reference import SHARED_PARAMETERS
+from deemster.engine.judge.suggestions import suggestion
+from deemster.sources.files import place
+from deemster.sources.policy_lint import lint
+
+
+@click.group("policy")
+def command() -> None:
+    """Write and check policy files."""
+
+
+@command.command("lint")
+@click.argument(
+    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(allow_dash=True)
+)
+def lint_files(files: tuple[str, ...]) -> None:
+    """Report each mistake in policy files, with its line.
+
+    That includes what the engine accepts but could never match. Exits 2 if there is any.
+    """
+    status = Exit.OK
+    for path in files:
+        policies, mistakes = lint(path)
+        for mistake in mistakes:
+            click.echo(printable(mistake))
+            status = Exit.BAD_INPUT
+        if not mistakes:
+            count = plural(policies, "policy", "policies")
+            click.echo(f"{printable(place(path))}: {count}, no mistakes")
+    sys.exit(status)
+
+
+@command.command("list")
+@click.argument("names", metavar="[CHECKER]...", nargs=-1)
+@format_option("text", "json")
+def list_checkers(names: tuple[str, ...], output_format: str) -> None:
+    """Show the checkers and their parameters."""
+    known = capabilities()["checkers"]
+    for name in names:
+        if name not in known:
+            raise CommandError(f"{quote(name)} is not a checker{suggestion(name, known)}")
+    chosen = {name: known[name] for name in names or known}
+    if output_format == "json":
+        click.echo(orjson.dumps(chosen))
+    else:
+        blocks = ("\n".join(_lines(name, checker, bool(names))) for name, checker in chosen.items())
+        click.echo("\n\n".join(blocks))
+
+
+def _lines(name: str, checker: JsonObject, in_full: bool) -> Iterator[str]:
+    yield click.style(name, bold=True)
+    yield _wrapped(checker["description"].replace("\n\n", " "), indent=2)
+    if checker["needs_one_of"]:
+        yield _wrapped(f"Needs {listing(checker['needs_one_of'], 'or')}.", indent=2)
+    brief = [] if in_full else [key for key in checker["parameters"] if key in SHARED_PARAMETERS]
+    for key, parameter in checker["parameters"].items():
+        if key not in brief:
+            yield f"    {key}: {dim(_terms(parameter))}"
+            yield _wrapped(parameter["description"], indent=8)
+    if brief:
+        yield dim(f"    Also {listing(brief)}.")
+
+
+def _terms(parameter: JsonObject) -> str:
+    if parameter["default"] is not None:
+        return f"{parameter['type']} = {orjson.dumps(parameter['default']).decode()}"
+    return f"{parameter['type']}{', required' if parameter['required'] else ''}"
+
+
+def _wrapped(text: str, indent: int) -> str:
+    return click.wrap_text(text, 100, " " * indent, " " * indent)
