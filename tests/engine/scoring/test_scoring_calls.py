@@ -3,7 +3,6 @@ import decimal
 import doctest
 import hashlib
 import json
-from importlib.resources import files
 
 import pytest
 import rfc8785
@@ -13,8 +12,9 @@ from deemster.engine.scoring import banks
 from deemster.engine.scoring.shipped import SHIPPED
 from deemster.messages.answer import answer
 from deemster.scoring import evaluate
+from tests.support.requests import example
 
-EXAMPLE = json.loads((files("deemster") / "examples" / "scoring.json").read_bytes())
+EXAMPLE = example("scoring")
 ARGUMENTS = {name: EXAMPLE[name] for name in ("piece", "trace", "banks")}
 
 

@@ -2,9 +2,10 @@ import socket
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 
+from deemster.cli.main import main
 from deemster.service.http.settings import HttpSettings
-from tests.support.commands import deemster
 from tests.support.http import serving
 
 BODIES = {"/v1/evaluations": {"piece": ""}, "/evaluate": {"piece": ""}, "/evaluate/batch": []}
@@ -74,6 +75,7 @@ def test_only_loopback_goes_without_a_token(host, token, exposed):
 def test_a_server_that_cannot_start_says_why(options, variables, error):
     # The port is taken, so that a check which fails to refuse leaves no server behind.
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = deemster("serve", "--port", taken.getsockname()[1], *options, env=variables)
-    assert done.returncode == 2
+        arguments = ["serve", f"--port={taken.getsockname()[1]}", *options]
+        done = CliRunner().invoke(main, arguments, env=variables, catch_exceptions=False)
+    assert done.exit_code == 2
     assert error in done.stderr
