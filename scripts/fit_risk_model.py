@@ -9,6 +9,8 @@ useful combination of them. Needs scikit-learn, which the advisor itself does no
 
 import csv
 import json
+from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,13 +45,22 @@ class Commits(NamedTuple):
         return np.log1p(np.column_stack([self.figures[name] for name in names]))
 
 
+def read_rows(path: Path) -> Iterator[dict[str, str]]:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    reader = csv.reader(text.splitlines(), delimiter=delimiter, skipinitialspace=True)
+    header = [name.strip().lower() for name in next(reader, [])]
+    for name in ("project", *FIGURES, "buggy"):
+        if name not in header:
+            raise click.ClickException(f"{path}:1: found no column {name!r}")
+    for cells in reader:
+        row = dict(zip_longest(header, map(str.strip, cells), fillvalue=""))
+        if any(row.values()):
+            yield checked(row, f"{path}:{reader.line_num}")
+
+
 def read_commits(path: Path) -> Commits:
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        reader = csv.DictReader(file, restval="")
-        for name in ("project", *FIGURES, "buggy"):
-            if name not in (reader.fieldnames or ()):
-                raise click.ClickException(f"{path}:1: found no comma-separated column {name!r}")
-        rows = [checked(row, f"{path}:{reader.line_num}") for row in reader if any(row.values())]
+    rows = list(read_rows(path))
     if len({row["project"] for row in rows if row["buggy"] == "1"}) < 2:
         raise click.ClickException(f"{path}: wanted buggy commits of two projects or more")
     return Commits(
