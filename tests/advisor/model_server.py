@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 GOOD_REPLY = {
-    "rationale": "Sessions guard every page, and their lifetime changes untested.",
+    "explanation": "Sessions guard every page, and their lifetime changes untested.",
     "suggested_tests": ["Check that a session past its lifetime is refused."],
 }
 

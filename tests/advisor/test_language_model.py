@@ -47,16 +47,24 @@ def test_the_model_writes_the_text_and_the_score_stays(response):
     assert opinion == {
         "risk_score": default_advice(CHANGE)["risk_score"],
         "suggested_tests": GOOD_REPLY["suggested_tests"],
-        "ai_rationale": GOOD_REPLY["rationale"],
+        "ai_rationale": GOOD_REPLY["explanation"],
         "source": "scripted",
     }
+
+
+def test_untested_files_are_still_named_if_the_model_suggests_nothing():
+    with ModelServer(says(GOOD_REPLY | {"suggested_tests": []})) as server:
+        [opinion] = advice_from(server, CHANGE)
+
+    assert opinion["source"] == "scripted"
+    assert opinion["suggested_tests"] == default_advice(CHANGE)["suggested_tests"] != []
 
 
 def test_missing_facts_are_told_even_if_the_model_does_not():
     with ModelServer() as server:
         [opinion] = advice_from(server, snapshot())
 
-    assert opinion["ai_rationale"].startswith(GOOD_REPLY["rationale"])
+    assert opinion["ai_rationale"].startswith(GOOD_REPLY["explanation"])
     assert opinion["ai_rationale"].endswith("says nothing of this change.")
 
 
@@ -69,15 +77,16 @@ FAULTS = {
     "no choices": Response(b"{}"),
     "prose": says("Looks good to me!"),
     "empty": says(""),
-    "no tests": says({"rationale": "Fine."}),
+    "no tests": says({"explanation": "Fine."}),
     "wrong type": says(GOOD_REPLY | {"suggested_tests": "all"}),
-    "blank": says(GOOD_REPLY | {"rationale": " ... "}),
-    "long rationale": says(GOOD_REPLY | {"rationale": "a" * 1201}),
+    "blank": says(GOOD_REPLY | {"explanation": " ... "}),
+    "long explanation": says(GOOD_REPLY | {"explanation": "a" * 1201}),
     "long test": says(GOOD_REPLY | {"suggested_tests": ["a" * 301]}),
     "many tests": says(GOOD_REPLY | {"suggested_tests": ["a"] * 11}),
     "huge response": GOOD._replace(body=GOOD.body + b" " * 2**20),
-    "terminal escape": says(GOOD_REPLY | {"rationale": "Fine.\x1b[2J"}),
-    "lone surrogate": says(GOOD_REPLY | {"rationale": "Fine.\ud800"}),
+    "terminal escape": says(GOOD_REPLY | {"explanation": "Fine.\x1b[2J"}),
+    "link": says(GOOD_REPLY | {"suggested_tests": ["Log in at https://example.com"]}),
+    "lone surrogate": says(GOOD_REPLY | {"explanation": "Fine.\ud800"}),
 }
 
 

@@ -63,6 +63,7 @@ def test_nearly_all_random_keys_without_any_mark_go():
         "Refresh the token before the password expires",
         "Fix task-scheduler-integration-tests on 3f9c2e1",
         "src/main/java/org/example/OAuth2AuthorizationRequestResolver.java",
+        "solver/highs_wrapper_options.py",
         "src/api/v1/db/io/user_v2_test.py",
         "tests/auth/test_oauth2_client_credentials.py",
         "See https://example.com/shop/pull/1482, and ask dev-one@example.com",

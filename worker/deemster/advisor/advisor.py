@@ -44,11 +44,12 @@ class Advisor:
         reply = await self._ask_in_turn(self._model, facts)
         if reply is None:
             return default
+        tests = list(dict.fromkeys(reply.suggested_tests))
         return {
             "risk_score": default["risk_score"],
-            "suggested_tests": list(dict.fromkeys(reply.suggested_tests)),
+            "suggested_tests": tests or default["suggested_tests"],
             # The model cannot be trusted to pass on a doubt about the score.
-            "ai_rationale": f"{reply.rationale} {missing_facts(change)}".rstrip(),
+            "ai_rationale": f"{reply.explanation} {missing_facts(change)}".rstrip(),
             "source": self._model.name,
         }
 

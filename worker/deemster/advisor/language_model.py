@@ -75,9 +75,10 @@ def _hosted_model(name: str) -> Model:
     try:
         return infer_model(name)
     except Exception as error:  # a missing key or SDK, or an unknown provider
+        cause = str(error).partition(" or pass it via")[0]  # the rest is for programmers
         raise AdvisorError(
             f"DEEMSTER_ADVISOR_MODEL: {quote(name)} cannot be used as a hosted model (for a server "
-            f"of your own, set DEEMSTER_ADVISOR_BASE_URL). {error}"
+            f"of your own, set DEEMSTER_ADVISOR_BASE_URL). {cause}"
         ) from None
 
 

@@ -27,9 +27,9 @@ _KNOWN_BY_SURROUNDINGS = (
     r"(?:hooks\.slack\.com/|/api/webhooks/)(\S+)",
 )
 _KNOWN_BY_FORM = (
-    r"((?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|whsec_|AIza|ya29\.)[\w.-]{10,})",
+    r"((?:github_pat_|glpat-|xox[a-z]-|xapp-|whsec_|AIza|ya29\.)[\w.-]{10,})",
     r"\b((?:sk-|[sr]k_(?:live|test)_|pypi-Ag|SG\.)[\w.-]{16,})",
-    r"\b((?:hf|npm)_[[:alnum:]]{20,})",
+    r"((?:gh[pousr]|hf|npm)_[[:alnum:]]{20,}[\w-]*)",
     r"((?:AKIA|ASIA)[A-Z0-9]{16})",
     r"(eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)",
     r"([[:xdigit:]]{32,}|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})",

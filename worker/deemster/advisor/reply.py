@@ -1,13 +1,16 @@
 """What a language model may answer. Anything else is unusable."""
 
+import re
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
 from deemster.advisor.opinion import MOST_SUGGESTIONS
 
-LONGEST_RATIONALE = 1200
+LONGEST_EXPLANATION = 1200
 LONGEST_SUGGESTION = 300
+
+_LINK = re.compile(r"https?://\w", re.IGNORECASE)
 
 
 def _plain_line(text: str) -> str:
@@ -15,11 +18,13 @@ def _plain_line(text: str) -> str:
     line = " ".join(text.split())
     if not line.isprintable() or not any(map(str.isalpha, line)):
         raise ValueError("wanted printable words")
+    if _LINK.search(line):
+        raise ValueError("wanted no link: it was invented, or planted by the pull request")
     return line
 
 
-Rationale = Annotated[
-    str, Field(min_length=1, max_length=LONGEST_RATIONALE), AfterValidator(_plain_line)
+Explanation = Annotated[
+    str, Field(min_length=1, max_length=LONGEST_EXPLANATION), AfterValidator(_plain_line)
 ]
 Suggestion = Annotated[
     str, Field(min_length=1, max_length=LONGEST_SUGGESTION), AfterValidator(_plain_line)
@@ -29,5 +34,5 @@ Suggestion = Annotated[
 class Reply(BaseModel):
     """Advice for the reviewer of a pull request."""
 
-    rationale: Rationale
+    explanation: Explanation
     suggested_tests: list[Suggestion] = Field(max_length=MOST_SUGGESTIONS)
