@@ -7,7 +7,7 @@ with the counts of the one that died. Every column is named here: no label takes
 import multiprocessing
 import time
 from bisect import bisect_left
-from collections.abc import MutableSequence
+from collections.abc import MutableSequence, Sequence
 from typing import cast, get_args
 
 from deemster.messages.models import RejectionCode
@@ -53,3 +53,12 @@ class Row:
     def observe_latency(self, seconds: float) -> None:
         self.count(("latency", bisect_left(LATENCY_BOUNDS, seconds)))
         self.count("latency_sum", seconds)
+
+
+def seconds_still(rows: Sequence[Row]) -> float:
+    """For how long the worst of the loops has given no sign of life."""
+    return time.monotonic() - min(row["beat"] for row in rows)
+
+
+def all_connected(rows: Sequence[Row]) -> bool:
+    return all(row["connected"] for row in rows)

@@ -1,17 +1,22 @@
 """The whole queue at a glance, with a warning for whatever can lose data or stall."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from redis.exceptions import ResponseError
 
+from deemster.engine.core.wording import plural
+from deemster.service.overview import Topic, read_overview
 from deemster.streams import layout
 from deemster.streams.link import Link
 from deemster.streams.names import ADVISORS, WORKERS
-from deemster.streams.survey import StreamState, server_time, survey
+from deemster.streams.survey import StreamState
 
 _SILENT_SECONDS = 60
+_NEARLY_FULL = 0.9
 
 
 @dataclass(frozen=True)
@@ -22,10 +27,11 @@ class Concern:
 
 @dataclass(frozen=True)
 class Status:
+    timestamp: str
     redis: str
     partitions: int
-    workers: int
-    advisors: int
+    workers: list[str]
+    advisors: list[str]
     rejections: int
     advice_missed: int
     streams: list[StreamState]
@@ -33,42 +39,37 @@ class Status:
 
 
 async def read_status(link: Link) -> Status:
-    streams = {name: await survey(link, name) for p in link.partitions for name in p.streams}
-    workers = await _running(link, WORKERS)
+    overview = await read_overview(link)
+    topics, workers = overview.topics, overview.running[WORKERS]
     warnings = [concern for server in await _servers(link) for concern in _risks(*server)]
     if not workers:
         warnings.append(Concern("no_worker", "No worker is running, so requests only queue up."))
-    missed = 0
-    for partition in link.partitions:
-        missed += int(await link.redis.get(partition.advice_missed) or 0)
-        warnings += _stalls(streams[partition.results], await link.redis.get(partition.paused))
-    for stream, count in (await layout.strays(link)).items():
-        cure = "Correct its producer, and run `deemster partitions adopt`."
-        warnings.append(Concern("stranded", f"No worker reads the {count} in {stream}. {cure}"))
+    warnings += [*await _pauses(link), *_unread(topics), *_silent_groups(topics)]
+    warnings += [_stranded(*stray) for stray in (await layout.strays(link)).items()]
     return Status(
+        timestamp=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
         redis=str(link.settings.address),
         partitions=len(link.partitions),
         workers=workers,
-        advisors=await _running(link, ADVISORS),
-        rejections=sum(streams[partition.rejected].length for partition in link.partitions),
-        advice_missed=missed,
-        streams=list(streams.values()),
+        advisors=overview.running[ADVISORS],
+        rejections=sum(topic.stream.length for topic in topics if topic.name == "rejected"),
+        advice_missed=overview.advice_missed,
+        streams=[topic.stream for topic in topics],
         warnings=warnings,
     )
 
 
-async def _running(link: Link, group: str) -> int:
-    """Every consumer announces itself in every partition, so the first speaks for all."""
-    first = link.partitions[0]
-    return int(await link.redis.zcount(first.presence(group), await server_time(link), "+inf"))
+def abridged(names: Sequence[str], most: int) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 async def _servers(link: Link) -> list[tuple[str, Mapping[str, Any]]]:
     """INFO of each primary. It answers on managed servers that forbid CONFIG."""
-    if link.cluster:
-        nodes = link.redis.get_primaries()
-        return [(node.name, await link.redis.info(target_nodes=node)) for node in nodes]
     try:
+        if link.cluster:
+            nodes = link.redis.get_primaries()
+            return [(node.name, await link.redis.info(target_nodes=node)) for node in nodes]
         return [(str(link.settings.address), await link.redis.info())]
     except ResponseError:
         return [(str(link.settings.address), {})]
@@ -81,8 +82,7 @@ def _risks(server: str, info: Mapping[str, Any]) -> Iterator[Concern]:
     if not info.get("aof_enabled"):
         yield Concern(
             "no_persistence",
-            f"{server} has no append-only file, so a restart loses what came after its last "
-            "snapshot, if it takes any. Set appendonly yes.",
+            f"{server} has no append-only file, so a restart loses data. Set appendonly yes.",
         )
     if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
         yield Concern(
@@ -90,21 +90,43 @@ def _risks(server: str, info: Mapping[str, Any]) -> Iterator[Concern]:
             f"{server} evicts by {policy}, which can drop requests, results or duplicate marks. "
             "Set maxmemory-policy noeviction.",
         )
-    if info.get("maxmemory") and info["used_memory"] > 0.9 * info["maxmemory"]:
-        yield Concern("memory", f"{server} uses over 90% of its maxmemory; producers stop at 100%.")
-    if info.get("role") != "master":
+    if info.get("maxmemory") and info["used_memory"] > _NEARLY_FULL * info["maxmemory"]:
+        share = f"over {_NEARLY_FULL:.0%} of maxmemory"
+        yield Concern("memory", f"{server} uses {share}; producers are refused at 100%.")
+    if info.get("role") == "slave":
         yield Concern("read_only", f"{server} is a replica, and takes no writes.")
 
 
-def _stalls(results: StreamState, paused: bytes | None) -> Iterator[Concern]:
-    if paused:
-        yield Concern("paused", f"The workers are paused: {paused.decode(errors='replace')}.")
-    if not results.groups:
-        yield Concern("no_reader", f"No group reads {results.name}, so it keeps every result.")
-    for group in results.groups:
-        if group.backlog and (group.idle_seconds is None or group.idle_seconds > _SILENT_SECONDS):
-            yield Concern(
-                "no_reader",
-                f"The group {group.name} has {group.backlog} results of {results.name} waiting, "
-                "and no active consumer. If it is abandoned, use `deemster groups drop`.",
-            )
+async def _pauses(link: Link) -> list[Concern]:
+    notes = await link.send([("GET", partition.paused) for partition in link.partitions])
+    reasons = [note.decode(errors="replace") for note in notes if note]
+    return [Concern("paused", f"The workers are paused: {reason}.") for reason in reasons]
+
+
+def _unread(topics: Sequence[Topic]) -> Iterator[Concern]:
+    if names := [t.stream.name for t in topics if t.name == "results" and not t.stream.groups]:
+        yield Concern("no_reader", f"No group reads {abridged(names, 1)}, so results pile up.")
+
+
+def _silent_groups(topics: Sequence[Topic]) -> Iterator[Concern]:
+    """What a group has yet to read is never trimmed, on whichever stream."""
+    behind: dict[tuple[str, str], int] = defaultdict(int)
+    for topic in topics:
+        for group in topic.stream.groups:
+            silent = group.idle_seconds is None or group.idle_seconds > _SILENT_SECONDS
+            if silent and group.backlog and not topic.is_ours(group):
+                behind[group.name, topic.name] += group.backlog
+    for (name, topic_name), count in behind.items():
+        yield Concern(
+            "silent_group",
+            f"The group {name} is {plural(count, 'entry', 'entries')} behind on {topic_name}, and "
+            "nobody reads in it. If it is abandoned, remove it with `deemster groups drop`.",
+        )
+
+
+def _stranded(stream: str, count: int) -> Concern:
+    return Concern(
+        "stranded",
+        f"No worker reads {stream}, which has {plural(count, 'request')}. "
+        "Correct its producer, and run `deemster partitions adopt`.",
+    )

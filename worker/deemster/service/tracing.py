@@ -9,7 +9,8 @@ from deemster.messages.models import Message
 from deemster.streams.entries import Entry
 from deemster.streams.errors import SetupError
 
-_ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+_PROTOCOL = "http/protobuf"
+_OPT_OUT = "or set OTEL_TRACES_EXPORTER=none"
 
 Evaluate = Callable[[Kind, Entry], Message]
 
@@ -32,10 +33,25 @@ class PassThrough:
 
 
 def tracer() -> Tracer:
-    if not any(map(os.environ.get, _ENDPOINTS)):
+    if not _otlp_setting("ENDPOINT") or _is_turned_off():
         return PassThrough()
+    if (protocol := _otlp_setting("PROTOCOL")) not in ("", _PROTOCOL):
+        raise SetupError(f"Spans go by {_PROTOCOL}, not {protocol}. Use that protocol, {_OPT_OUT}.")
     try:
         from deemster.service.spans import Spans
     except ImportError:
-        raise SetupError("An OTLP endpoint is set, which needs deemster's otel extra") from None
+        cure = f"Install deemster's otel extra, {_OPT_OUT}."
+        raise SetupError(f"An OTLP endpoint is set, and there is no exporter. {cure}") from None
     return Spans()
+
+
+def _otlp_setting(name: str) -> str:
+    return _variable(f"OTEL_EXPORTER_OTLP_TRACES_{name}") or _variable(f"OTEL_EXPORTER_OTLP_{name}")
+
+
+def _is_turned_off() -> bool:
+    return _variable("OTEL_SDK_DISABLED") == "true" or _variable("OTEL_TRACES_EXPORTER") == "none"
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip().lower()

@@ -1,4 +1,3 @@
-import sys
 import time
 from contextlib import suppress
 
@@ -8,12 +7,13 @@ import orjson
 from deemster.cli.output import format_option
 from deemster.cli.queue import connection_options, with_link
 from deemster.cli.render.streams import streams_table
-from deemster.cli.terminal import badge, printable, warn
+from deemster.cli.terminal import badge, dim, printable, warn
 from deemster.client import Settings, UnavailableError
 from deemster.engine.core.wording import plural
-from deemster.service.status import Status, read_status
+from deemster.service.status import Status, abridged, read_status
 
 _WATCH_SECONDS = 2
+_NAMES_SHOWN = 4
 
 
 @click.command("status")
@@ -25,9 +25,13 @@ def command(watch: bool, output_format: str, settings: Settings) -> None:
 
     def show() -> None:
         status = with_link(settings, read_status)
-        if watch and output_format == "text" and sys.stdout.isatty():
-            click.clear()
-        click.echo(orjson.dumps(status) if output_format == "json" else _text(status))
+        if output_format == "json":
+            click.echo(orjson.dumps(status))
+        elif watch:
+            click.clear()  # it does nothing to a file or a pipe
+            click.echo(f"{dim(status.timestamp)}\n{_text(status)}\n")
+        else:
+            click.echo(_text(status))
 
     if not watch:
         show()
@@ -44,15 +48,17 @@ def command(watch: bool, output_format: str, settings: Settings) -> None:
 def _text(status: Status) -> str:
     counts = [
         plural(status.partitions, "partition"),
-        plural(status.workers, "worker"),
-        plural(status.advisors, "advisor"),
+        plural(len(status.workers), "worker"),
+        plural(len(status.advisors), "advisor"),
         plural(status.rejections, "rejection"),
     ]
     if status.advice_missed:
         counts.append(f"{plural(status.advice_missed, 'request')} missed by advisors")
     blocks = [f"Redis at {status.redis}: {', '.join(counts)}", streams_table(status.streams)]
-    if status.warnings:
-        blocks.append(
-            "\n".join(f"{badge('WARN')}  {printable(w.message)}" for w in status.warnings)
-        )
-    return "\n\n".join(blocks)
+    running = [
+        f"{dim(role)}  {printable(abridged(names, _NAMES_SHOWN))}"
+        for role, names in (("workers ", status.workers), ("advisors", status.advisors))
+        if names
+    ]
+    warnings = [f"{badge('WARN')}  {printable(concern.message)}" for concern in status.warnings]
+    return "\n\n".join(blocks + ["\n".join(lines) for lines in (running, warnings) if lines])
