@@ -1,0 +1,96 @@
+"""The recorder's group, which serves one folder: two would each get a part of the record."""
+
+import socket
+
+from deemster.audit.record.folder import Folder
+from deemster.messages.kinds import KINDS
+from deemster.streams.entries import Entry, read_entry
+from deemster.streams.errors import SetupError
+from deemster.streams.inbox import BATCH_BYTES
+from deemster.streams.link import Link
+from deemster.streams.names import Partition
+from deemster.streams.subscription import Subscription
+from deemster.streams.survey import groups_of
+
+# Always the same name, so that a recorder finds at once what the one before it left pending.
+_CONSUMER = "recorder"
+_BATCH_ENTRIES = 500
+_ANY_SIZE = 2**53
+
+
+class GroupLostError(Exception):
+    """Somebody dropped the group, or Redis lost its data."""
+
+
+class Group:
+    def __init__(self, link: Link, name: str) -> None:
+        self.link, self.name = link, name
+        self.streams = [
+            stream
+            for partition in link.partitions
+            for stream in (*map(partition.requests, KINDS), partition.results)
+        ]
+        self._owner_key = f"{link.settings.prefix}.state.recorders.{name}"
+
+    async def join(self) -> int:
+        """Create the group at id 0 wherever it is missing, and say on how many streams it was."""
+        missing = [s for s in self.streams if self.name not in await groups_of(self.link, s)]
+        if missing == self.streams:
+            await self.release()  # a group that was dropped has no folder any more
+        for stream in missing:
+            await self.link.script("join", [stream], [self.name])
+        return len(missing)
+
+    async def release(self) -> None:
+        await self.link.redis.delete(self._owner_key)
+
+    async def hold_for(self, folder: Folder) -> None:
+        """Raises `SetupError` if the group serves another folder."""
+        own = f"{folder.identity} {folder.path.resolve()} on {socket.gethostname()}"
+        # It sets a key unless that is set, even at maxmemory, which the recorder may have to cure.
+        owner = await self.link.script(
+            "record_count", [self._owner_key], [own.encode(errors="replace")]
+        )
+        identity, _, where = owner.decode(errors="replace").partition(" ")
+        if identity != folder.identity:
+            raise SetupError(
+                f"The group {self.name} records to another folder, first seen as {where}, and each "
+                "would get only a part.\nUse --group NAME for a second record, or --take-over to "
+                "go on here from where that one ends."
+            )
+
+    async def outstanding(self, stream: str) -> int:
+        """The most entries that there can be to record now."""
+        return await self._pending(stream) + int(await self.link.redis.xlen(stream))
+
+    async def read(self, partition: Partition, stream: str) -> list[Entry]:
+        """What is pending, else what is new. A batch is bounded in bytes, and not only in count."""
+        if pending := await self._pending(stream):
+            return await self._held(stream, min(pending, _BATCH_ENTRIES))
+        (entries,) = await self.link.script(
+            "read",
+            [partition.results, partition.paused, stream],
+            [self.name, _CONSUMER, _BATCH_ENTRIES, BATCH_BYTES, _ANY_SIZE, 0],
+        )
+        return [
+            read_entry(stream, entry_id, dict(zip(flat[::2], flat[1::2], strict=True)))
+            for entry_id, flat in entries
+        ]
+
+    async def acknowledge(self, entries: list[Entry]) -> None:
+        await Subscription(self.link, (), self.name).acknowledge(entries)
+
+    async def _pending(self, stream: str) -> int:
+        group = (await groups_of(self.link, stream)).get(self.name)
+        if group is None:
+            raise GroupLostError(stream)
+        return int(group["pending"])
+
+    async def _held(self, stream: str, most: int) -> list[Entry]:
+        one_by_one = Subscription(self.link, [stream], self.name, _CONSUMER, batch=1)
+        entries: list[Entry] = []
+        room = BATCH_BYTES
+        while room > 0 and len(entries) < most and (found := await one_by_one.read(wait=False)):
+            entries += found
+            room -= sum(map(len, found[0].fields.values()))
+        return entries
