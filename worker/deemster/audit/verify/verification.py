@@ -1,0 +1,158 @@
+"""A result is verified only if one of the requests gives exactly it. The rest is explanation."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, NamedTuple, Protocol
+
+from deemster.audit.parallel import in_batches
+from deemster.audit.record.lines import Recorded, json_object, read_request_line
+from deemster.audit.verify.differences import Difference, differences
+from deemster.audit.verify.ledger import Candidate, Ledger, Row, row_of
+from deemster.audit.verify.results import has_timestamp, read_result, version_here
+from deemster.messages.answer import answer
+from deemster.messages.models import Message
+from deemster.sources.files import SourceError
+from deemster.sources.requests import Sourced
+from deemster.streams.entries import is_entry_id
+
+Status = Literal["altered", "no_request", "other_version"]
+
+_FOLLOW_THE_VERSION = ("engine_version", "evaluation_hash", "id")
+
+
+class Finding(NamedTuple):
+    status: Status
+    place: str
+    result: Message
+    request_place: str | None
+    differences: list[Difference]
+
+
+@dataclass
+class Counts:
+    total: int = 0
+    verified: int = 0
+    altered: int = 0
+    no_request: int = 0
+    other_version: int = 0
+    bad_lines: int = 0
+    repeated: int = 0
+    """Verified, as a further result of a request that has one."""
+    ids_unchecked: int = 0
+    """Verified against a request that is not from a record, and so has no `source_id`."""
+    requests_without_result: int = 0
+
+
+class Progress(Protocol):
+    def begin(self, label: str, total: int | None = None) -> None: ...
+    def advance(self, count: int = 1) -> None: ...
+
+
+class Verification:
+    def __init__(self, progress: Progress) -> None:
+        self.counts = Counts()
+        self._progress = progress
+        self._ledger = Ledger()
+
+    def run(
+        self, requests: Iterable[Sourced], results: Iterable[Sourced]
+    ) -> Iterator[Finding | SourceError]:
+        """Whatever is not verified. `counts` is complete afterwards."""
+        with closing(self._ledger):
+            # Results first: in a record that is still growing, their requests are then all there.
+            from_stream = self._take_results(results)
+            self._progress.begin("Requests evaluated")
+            for rows in in_batches(partial(_recompute, from_stream), requests):
+                self._ledger.add_answers(rows)
+                self._progress.advance(len(rows))
+            yield from self._check_results()
+            for _, place, rejection in self._ledger.unreadable():
+                self.counts.bad_lines += 1
+                yield SourceError(place, rejection["message"])
+            self.counts.requests_without_result = self._ledger.unanswered()
+
+    def _take_results(self, results: Iterable[Sourced]) -> bool:
+        """Whether any is from a stream. The output of `evaluate` is not."""
+        from_stream = False
+        self._progress.begin("Results read")
+        for line in results:
+            self._ledger.add_result(line)
+            self.counts.total += 1
+            if not from_stream:
+                from_stream = (json_object(line.payload) or {}).get("source_id") is not None
+            self._progress.advance()
+        return from_stream
+
+    def _check_results(self) -> Iterator[Finding | SourceError]:
+        unverified = array("Q")
+        self._progress.begin("Results compared", self.counts.total)
+        for number in range(1, self.counts.total + 1):
+            try:
+                if not self._verify(read_result(self._ledger.result(number))):
+                    unverified.append(number)
+            except SourceError as error:
+                self.counts.bad_lines += 1
+                yield error
+            self._progress.advance()
+        if unverified:
+            self._ledger.index_leads()
+            self._progress.begin("Differences explained", len(unverified))
+        for number in unverified:
+            finding = self._explain(number)
+            setattr(self.counts, finding.status, getattr(self.counts, finding.status) + 1)
+            yield finding
+            self._progress.advance()
+
+    def _verify(self, result: Message) -> bool:
+        for reading in _readings(result) if has_timestamp(result) else ():
+            if (earlier := self._ledger.verify(reading)) is not None:
+                self.counts.verified += 1
+                self.counts.repeated += earlier > 0
+                self.counts.ids_unchecked += reading is not result
+                return True
+        return False
+
+    def _explain(self, number: int) -> Finding:
+        line = self._ledger.result(number)
+        result = read_result(line)
+        other_version = version_here(result) is not None
+        # `evaluate` prints a line per request, in order.
+        in_step = self._ledger.answers == self.counts.total and result.get("source_id") is None
+        candidates = self._ledger.candidates(result, number if in_step else None)
+        compared = [(_differences(result, candidate), candidate) for candidate in candidates]
+        if not compared:
+            status: Status = "other_version" if other_version else "no_request"
+            return Finding(status, line.place, result, None, [])
+        found, nearest = min(compared, key=lambda pair: len(pair[0]))
+        self._ledger.pair(nearest)
+        if other_version:
+            found = [one for one in found if one["field"] not in _FOLLOW_THE_VERSION]
+        status = "other_version" if other_version else "altered"
+        return Finding(status, line.place, result, nearest.place, found)
+
+
+def _recompute(from_stream: bool, batch: list[Sourced]) -> list[Row]:
+    read = read_request_line if from_stream else Recorded
+    return [row_of(answer(*read(line)), place) for line, place in batch]
+
+
+def _readings(result: Message) -> Iterator[Message]:
+    """The result, and then less the ids that its request may have got only when it was sent."""
+    yield result
+    source_id = result.get("source_id")
+    if isinstance(source_id, str) and is_entry_id(source_id):
+        yield result | {"source_id": None}
+        if isinstance(result.get("request_id"), str):  # `submit` gives one where there is none
+            yield result | {"source_id": None, "request_id": None}
+
+
+def _differences(result: Message, candidate: Candidate) -> list[Difference]:
+    timestamp = result["timestamp"] if has_timestamp(result) else "a time in UTC (RFC 3339)"
+    recomputed = candidate.answer | {"timestamp": timestamp}
+    if "code" in recomputed and "evaluation_hash" in result:
+        return [{"field": "code", "recomputed": f"{recomputed['code']}: {recomputed['message']}"}]
+    readings = _readings(result) if recomputed["source_id"] is None else [result]
+    return min((list(differences(reading, recomputed)) for reading in readings), key=len)
