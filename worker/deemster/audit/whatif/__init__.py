@@ -1,0 +1,1 @@
+"""Past snapshots, judged under new policies and under old ones."""

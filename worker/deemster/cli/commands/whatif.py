@@ -1,0 +1,127 @@
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+import orjson
+
+from deemster.audit.policy_sets import load_policy_set
+from deemster.audit.whatif.replay import Replay
+from deemster.audit.whatif.report import Report, report_of
+from deemster.audit.whatif.tally import Tally
+from deemster.cli.exits import CommandError, Exit
+from deemster.cli.output import format_option
+from deemster.cli.progress import Progress
+from deemster.cli.render.whatif import left_out, lines
+from deemster.cli.render.whatif_page import page
+from deemster.cli.terminal import warn
+from deemster.sources.files import STDIN, SourceError, place
+from deemster.sources.requests import Sourced, read_requests
+
+_FILE = click.Path(allow_dash=True)
+_EXAMPLES = 3
+_EXAMPLES_ON_PAGE = 1000
+_REJECTED_NAMED = 10
+
+
+@click.command("whatif")
+@click.argument("files", metavar="[REQUESTS]...", nargs=-1, type=_FILE)
+@click.option("--policies", metavar="NEW", required=True, type=_FILE, help="The policies to try.")
+@click.option("--against", metavar="OLD", type=_FILE, help="The policies to compare with.")
+@click.option("--history", metavar="N", type=click.IntRange(min=1), help="Take the last N commits.")
+@click.option("--repo", metavar="DIR", help="The repository of --history.  [default: .]")
+@click.option("--head", metavar="REF", help="Where --history starts.  [default: HEAD]")
+@click.option("--html", type=click.Path(dir_okay=False), help="Also write the report as a page.")
+@click.option("--processes", metavar="N", type=click.IntRange(min=1), help="[default: all cores]")
+@format_option("text", "json")
+def command(
+    files: tuple[str, ...],
+    policies: str,
+    against: str | None,
+    history: int | None,
+    repo: str | None,
+    head: str | None,
+    html: str | None,
+    processes: int | None,
+    output_format: str,
+) -> None:
+    """Judge past snapshots under new policies, and count what would change.
+
+    REQUESTS are a record's requests.jsonl, or other files of requests or snapshots. Without
+    --against, each is compared with the policies that it came with; a commit or a bare snapshot
+    came with none. Exits 0 whatever changes, and 2 for bad input.
+    """
+    if bool(files) == bool(history):
+        raise click.UsageError("Give either REQUESTS or --history N.")
+    if files and (repo or head):
+        raise click.UsageError("--repo and --head need --history.")
+    _check_files([*files, policies, *filter(None, [against])], html)
+    new = load_policy_set(policies, warn)
+    old = None if against is None else load_policy_set(against, warn)
+    replay = Replay(new, old, _EXAMPLES_ON_PAGE if html else _EXAMPLES)
+    with Progress("Snapshots read", history) as progress:
+        requests = _read(files, progress)
+        if history:
+            requests = replay.history(repo or ".", head or "HEAD", history, progress.warn)
+        report = report_of(_tally(replay, requests, processes, progress))
+    if not report["total"]:
+        raise CommandError(f"Found no snapshot to judge. {left_out(report)}".rstrip())
+    brief = _with_few_examples(report)
+    click.echo(orjson.dumps(brief) if output_format == "json" else "\n".join(lines(brief)))
+    if html:
+        came_with = "no policies" if history else "the policies that each snapshot came with"
+        _write(html, page(report, place(policies), place(against) if against else came_with))
+    sys.exit(Exit.BAD_INPUT if report["left_out"]["bad_lines"] else Exit.OK)
+
+
+def _check_files(inputs: list[str], html: str | None) -> None:
+    """Before the work, which can be long."""
+    if inputs.count(STDIN) > 1:
+        raise click.UsageError("Only one file can be standard input.")
+    if html and Path(html).resolve() in [Path(path).resolve() for path in inputs]:
+        raise SourceError(html, "is an input, and --html would overwrite it")
+    if html and not Path(html).parent.is_dir():
+        raise SourceError(html, "cannot be written: its folder does not exist")
+
+
+def _read(files: Iterable[str], progress: Progress) -> Iterator[Sourced]:
+    for path in files:
+        try:
+            for payload, where in read_requests(path):
+                # JSON cannot hold a file's name that is not UTF-8.
+                yield Sourced(payload, where.encode(errors="backslashreplace").decode())
+        except SourceError as error:
+            if error.cause != "is empty":
+                raise
+            progress.warn(str(error))
+
+
+def _tally(
+    replay: Replay, requests: Iterable[Sourced], processes: int | None, progress: Progress
+) -> Tally:
+    def counted() -> Iterator[Sourced]:
+        for request in requests:
+            progress.advance()
+            yield request
+
+    tally = Tally(replay.most_examples)
+    for batch in replay.run(counted(), processes):
+        for error in batch.rejected[: max(0, _REJECTED_NAMED - tally.rejected)]:
+            progress.warn(f"{error.path}: a rejected request is left out: {error.cause}")
+        for error in batch.bad_lines:
+            progress.clear()
+            CommandError(error).show()
+        tally.merge(batch.tally)
+    return tally
+
+
+def _with_few_examples(report: Report) -> Report:
+    causes = report["causes"]
+    return {**report, "causes": [{**c, "examples": c["examples"][:_EXAMPLES]} for c in causes]}
+
+
+def _write(path: str, text: str) -> None:
+    try:
+        Path(path).write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise SourceError(path, f"cannot be written: {error.strerror}") from None
