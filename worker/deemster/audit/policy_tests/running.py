@@ -1,0 +1,129 @@
+"""Running tests against their policy files, and noting which policies they make fail."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from deemster.audit.policy_sets import load_policy_set, name_of
+from deemster.audit.policy_tests.files import Facts, PolicyTest, TestFile
+from deemster.engine.core.errors import RequestError, dotted
+from deemster.engine.core.values import JsonObject
+from deemster.engine.core.wording import listing, quote
+from deemster.engine.judge.decision import Decision, decide
+from deemster.engine.judge.outcome import Outcome
+from deemster.engine.judge.snapshot import Data
+from deemster.engine.judge.suggestions import suggestion
+from deemster.sources.changes import Warn
+from deemster.sources.documents import Document
+from deemster.sources.files import SourceError, place
+
+_DEFAULT_POLICIES = Path(".deemster.yml")
+_REASONS_PER_POLICY = 3
+
+
+class Tested(NamedTuple):
+    name: str
+    place: str
+    mismatches: list[str]
+    """Each is followed by its reasons, indented."""
+    error: SourceError | None = None
+
+
+@dataclass
+class _PolicyFile:
+    path: Path
+    policies: list[JsonObject]
+    failed: set[str] = field(default_factory=set)
+
+
+class Runner:
+    def __init__(self, policies: str | None, warn: Warn) -> None:
+        """`policies` stands in for the file that each test file names."""
+        self._warn = warn
+        self._loaded: dict[Path, _PolicyFile] = {}
+        self._given = None if policies is None else self._load(Path(policies))
+
+    def run(self, file: TestFile) -> Iterator[Tested]:
+        """Raises `SourceError` if the policies cannot be read."""
+        policies = self._given or self._load(_policies_of(file))
+        for test in file.tests:
+            where = place(file.document.path, file.document.lines[test.steps])
+            try:
+                yield Tested(test.name, where, self._mismatches(file.document, test, policies))
+            except SourceError as error:
+                yield Tested(test.name, where, [], error)
+
+    def never_failed(self) -> dict[str, list[str]]:
+        """The policies that no test made FAIL, by file. UNKNOWN proves nothing about a policy."""
+        names = {
+            place(file.path): [
+                name_of(p) for p in file.policies if p["policy_version_id"] not in file.failed
+            ]
+            for file in self._loaded.values()
+        }
+        return {path: untested for path, untested in names.items() if untested}
+
+    def _load(self, path: Path) -> _PolicyFile:
+        if path.resolve() not in self._loaded:
+            self._loaded[path.resolve()] = _PolicyFile(path, load_policy_set(path, self._warn))
+        return self._loaded[path.resolve()]
+
+    def _mismatches(self, document: Document, test: PolicyTest, file: _PolicyFile) -> list[str]:
+        self._warn_of_slips(test.facts)
+        decision = _decide(test.facts, file.policies)
+        judged = list(zip(decision.policies, decision.outcomes, decision.weights, strict=True))
+        file.failed |= {p["policy_version_id"] for p, o, _ in judged if o.verdict == "FAIL"}
+        lines = []
+        if test.result not in (None, decision.result):
+            lines.append(f"result: expected {test.result}, found {decision.result}")
+            for policy, outcome, weight in judged:
+                if weight != "PASS" or outcome.verdict == "SKIPPED":
+                    lines += [f"  {name_of(policy)}: {reason}" for reason in _reasons(outcome)]
+        for name, verdict in test.verdicts.items():
+            outcomes = [o for p, o, _ in judged if name in (name_of(p), p["policy_version_id"])]
+            if len(outcomes) != 1:
+                at = (*test.steps, "expect", "verdicts", name)
+                raise document.error(at, _not_one_policy(name, len(outcomes), file))
+            if outcomes[0].verdict != verdict:
+                lines.append(f"{name}: expected {verdict}, found {outcomes[0].verdict}")
+                lines += [f"  {reason}" for reason in _reasons(outcomes[0])]
+        return lines
+
+    def _warn_of_slips(self, facts: Facts) -> None:
+        """The engine allows unknown facts, so a misspelt one would only be missing."""
+        known = Data.__annotations__
+        for key in () if "data" in facts.value else facts.value:
+            if key not in known and (hint := suggestion(key, known)):
+                self._warn(str(facts.document.error((*facts.steps, key), f"is not a fact{hint}")))
+
+
+def _policies_of(file: TestFile) -> Path:
+    if file.policies is None and not _DEFAULT_POLICIES.exists():
+        cure = "add `policies: PATH` to it, or pass --policies"
+        raise SourceError(file.document.path, f"names no policy file; {cure}")
+    return file.policies or _DEFAULT_POLICIES
+
+
+def _decide(facts: Facts, policies: list[JsonObject]) -> Decision:
+    whole = "data" in facts.value
+    snapshot = {"id": "test"} | (facts.value if whole else {"data": facts.value})
+    try:
+        return decide({"fact_snapshot": snapshot, "applied_policies": policies})
+    except RequestError as error:
+        first = error.errors[0]
+        below = first["path"].removeprefix("fact_snapshot" if whole else "fact_snapshot.data")
+        path = (dotted(facts.steps) + below).removeprefix(".")
+        raise facts.document.error(path, first["message"]) from None
+
+
+def _reasons(outcome: Outcome) -> list[str]:
+    cited = [citation.message for citation in outcome.citations[:_REASONS_PER_POLICY]]
+    return [outcome.reason] if outcome.reason else cited
+
+
+def _not_one_policy(name: str, count: int, file: _PolicyFile) -> str:
+    if count:
+        return f"{count} policies have this name; use a policy_version_id"
+    names = [quote(name_of(policy)) for policy in file.policies]
+    return f"is not a policy of {place(file.path)}, which has {listing(names) or 'none'}"
