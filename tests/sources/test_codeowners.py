@@ -27,7 +27,7 @@ def test_patterns(pattern, owned, unowned):
 
 
 def test_the_last_match_wins_even_with_no_owner():
-    text = "# All\r\n* @a\r\n/src/\t@org/b  c@example.com # not @d\r\n/src/free\r\n"
+    text = "# All\r\n* @a\r\n/src/\t@org/b  c@example.com # not @d\r/src/free\r\n"
     assert CodeOwners("CODEOWNERS", text, pytest.fail).owners_of(["x", "src/x", "src/free/x"]) == {
         "x": ["@a"],
         "src/x": ["@org/b", "c@example.com"],

@@ -76,10 +76,10 @@ def test_each_format_gives_the_same_facts(repo, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", REPORTS)
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_windows_encodings_and_chunk_borders(tmp_path, monkeypatch, name, encoding):
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\r"), ("utf-16", "\r\n")])
+def test_encodings_line_ends_and_chunk_borders(tmp_path, monkeypatch, name, encoding, end):
     monkeypatch.setattr(text, "_CHUNK_BYTES", 33)
-    report = save(tmp_path / "report", REPORTS[name].replace("\n", "\r\n").encode(encoding))
+    report = save(tmp_path / "report", REPORTS[name].replace("\n", end).encode(encoding))
     assert totals("--coverage", report) == (2, 4)
 
 

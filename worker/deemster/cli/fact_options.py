@@ -1,9 +1,9 @@
 """The flags that say where facts come from, and which of them supplies which fact."""
 
+import os
 import re
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
@@ -15,7 +15,7 @@ from deemster.sources.snapshot.inputs import Sources
 
 def _distinct(_context: object, _option: object, paths: tuple[str, ...]) -> tuple[str, ...]:
     """Two wildcards may name one report, and its tests must not count twice."""
-    return tuple({Path(path).resolve(): path for path in paths}.values())
+    return tuple({os.path.realpath(path): path for path in paths}.values())
 
 
 def _file(flag: str, text: str) -> Callable[..., Any]:

@@ -22,6 +22,7 @@ policies:
 
   - name: Small enough to review
     level: ADVISORY
+    severity: WARN
     policy_type: pr_size
     parameters:
       max_files: 30

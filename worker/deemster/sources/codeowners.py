@@ -25,7 +25,7 @@ class CodeOwners:
     def __init__(self, name: str, text: str, warn: Warn) -> None:
         """A faulty line is skipped, as GitHub skips it, and `warn` hears of it."""
         self._rules: list[tuple[str, list[str]]] = []
-        for number, line in enumerate(text.split("\n"), start=1):
+        for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
             if words := _before_comment(_WORD.findall(line)):
                 try:
                     self._rules.append((_expression(words[0]), _owners(words[1:])))

@@ -34,7 +34,8 @@ def read_coverage(paths: Iterable[str], checkout: Checkout) -> Coverage:
         for record in _records(path):
             files[record.file].merge(record)
         for file, found in locate(files, checkout, path).items():
-            (coverage.placed if found.is_placed else coverage.strays)[found.path].merge(files[file])
+            merged = coverage.placed if found.is_placed else coverage.strays
+            merged[found.path].merge(files.pop(file))
     return coverage
 
 

@@ -19,9 +19,7 @@ def read_go_cover(path: str, lines: Iterable[str]) -> Iterator[Measured]:
     for name, blocks in groupby(_blocks(path, lines), key=itemgetter(0)):
         record = Measured(Named(name), set(), set())
         for _, span, hit in blocks:
-            record.coverable.update(span)
-            if hit:
-                record.covered.update(span)
+            (record.covered if hit else record.missed).update(span)
         yield record
 
 

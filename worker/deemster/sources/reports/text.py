@@ -1,6 +1,7 @@
 """A report as a stream of text, in whatever encoding its tool chose."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterable, Iterator
 
@@ -19,7 +20,8 @@ def read_chunks(path: str) -> Iterator[str]:
             raise SourceError(path, "is empty")
         if chunk.startswith(_ARCHIVES):
             raise SourceError(path, "is compressed; unpack it first")
-        decoder = codecs.getincrementaldecoder(_encoding(chunk))(errors="replace")
+        characters = codecs.getincrementaldecoder(_encoding(chunk))(errors="replace")
+        decoder = io.IncrementalNewlineDecoder(characters, translate=True)
         while chunk:
             yield decoder.decode(chunk)
             chunk = file.read(_CHUNK_BYTES)

@@ -34,7 +34,7 @@ def coverage_facts(coverage: Coverage, changes: Changes | None, warn: Warn) -> J
 
 
 def _file(path: str, lines: Lines) -> JsonObject:
-    return {"path": path, "covered": len(lines.covered), "coverable": len(lines.coverable)}
+    return {"path": path, "covered": len(lines.covered), "coverable": lines.coverable}
 
 
 def _patch(lines: Lines, change: Change) -> JsonObject:
