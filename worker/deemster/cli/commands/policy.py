@@ -4,6 +4,7 @@ from collections.abc import Iterator
 import click
 import orjson
 
+from deemster.cli import policy_test
 from deemster.cli.exits import CommandError, Exit
 from deemster.cli.output import format_option
 from deemster.cli.terminal import dim, printable
@@ -19,6 +20,9 @@ from deemster.sources.policy_lint import lint
 @click.group("policy")
 def command() -> None:
     """Write and check policy files."""
+
+
+command.add_command(policy_test.command)
 
 
 @command.command("lint")
