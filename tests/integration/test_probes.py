@@ -32,6 +32,24 @@ worker.answer_entry = answer_entry
 main()
 """
 
+# The real command, with calls to Redis that time out sooner.
+IMPATIENT = """
+from deemster.streams import link
+link.BLOCK_MILLISECONDS, link._SOCKET_TIMEOUT_SECONDS = 100, 0.4
+from deemster.cli.main import main
+main()
+"""
+
+
+def stay_live_and_unready(*consumers):
+    """For longer than a loop may stand still."""
+    for consumer in consumers:
+        consumer.becomes(200, 503)
+    end = time.monotonic() + STUCK_SECONDS + 0.5
+    while time.monotonic() < end:
+        assert [consumer.health() for consumer in consumers] == [(200, 503)] * len(consumers)
+        time.sleep(0.2)
+
 
 def test_a_stuck_loop_fails_liveness_and_not_readiness(queue):
     worker = Probed(queue, program=[sys.executable, "-c", HANGING], stuck_seconds=2)
@@ -62,17 +80,23 @@ def test_redis_being_down_fails_readiness_and_not_liveness(tmp_path):
             for consumer in consumers:
                 consumer.becomes(200, 200)
 
-        for consumer in consumers:
-            consumer.becomes(200, 503)
-        outage_outlasts_the_limit = time.monotonic() + STUCK_SECONDS + 0.5
-        while time.monotonic() < outage_outlasts_the_limit:
-            assert [consumer.health() for consumer in consumers] == [(200, 503)] * 2
-            time.sleep(0.2)
+        stay_live_and_unready(*consumers)
         for consumer in consumers:
             metrics = consumer.metrics()
             assert (metrics("redis_up"), metrics("queue_up"), metrics("stuck")) == (0, 0, 0)
             assert metrics("redis_faults_total") > 0
             assert "deemster_lag" not in metrics.text
+
+
+def test_a_redis_that_hangs_does_not_fail_liveness_however_many_partitions(tmp_path):
+    with Server(tmp_path / "redis") as server, Queue(server.url, tmp_path, partitions=16) as queue:
+        program = [sys.executable, "-c", IMPATIENT]
+        worker = Probed(queue, program=program, stuck_seconds=STUCK_SECONDS)
+        worker.process.logged("started")
+
+        server.process.send_signal(signal.SIGSTOP)
+
+        stay_live_and_unready(worker)
 
 
 @pytest.mark.parametrize(
