@@ -21,13 +21,19 @@ generate: .venv/.dev  ## Write schemas/ and the reference pages from the code
 	$(BIN)/python -m scripts.generate
 
 fingerprint: .venv/.dev  ## Record the evaluators' code under their versions
-	$(BIN)/python -m scripts.fingerprint
+	$(BIN)/python -m scripts.fingerprint $(ARGS)
 
 chaos: .venv/.dev  ## 100,000 requests through kills and freezes
 	$(BIN)/python -m tests.chaos $(ARGS)
 
 bench: .venv/.dev  ## All benchmarks, beside their peers
 	$(BIN)/python -m benchmarks $(ARGS)
+
+test-model: .venv/.dev  ## The advisor against a real, small language model
+	$(BIN)/pytest -m slow -s tests/advisor/real_model
+
+test-deploy: .venv/.dev  ## Check deploy/ and docker-compose.yml with their own tools
+	$(BIN)/pytest -m slow tests/deploy tests/cli/test_gate_in_use.py
 
 pins: .venv/.dev  ## Pin the newest versions of all dependencies
 	$(BIN)/python -m pip install --quiet uv

@@ -16,7 +16,10 @@ T = TypeVar("T")
 _MOST_PROBLEMS = 20
 _WANTED = {
     "bool_type": "true or false",
+    "bool_parsing": "true or false",
     "int_type": "a whole number",
+    "int_parsing": "a whole number",
+    "int_from_float": "a whole number",
     "float_type": "a number",
     "string_type": "text",
     "list_type": "a list",
