@@ -1,6 +1,7 @@
 """Reading streams of any partition, alone or in a group, with plain commands only."""
 
 import asyncio
+import math
 import time
 from collections.abc import Iterable, Sequence
 
@@ -33,6 +34,7 @@ class Subscription:
         self._cursors = dict.fromkeys(streams, _START)
         self._claim_cursors = dict.fromkeys(streams, _START)
         self._next_claim = dict.fromkeys(streams, 0.0)
+        self._following = False
 
     async def join(self) -> None:
         """Create the group at id 0 wherever it is missing."""
@@ -41,6 +43,7 @@ class Subscription:
 
     async def read(self, *, wait: bool) -> list[Entry]:
         """The next entries, or none if there are none; with `wait`, after up to a second."""
+        self._following = wait
         entries = await self._read_all(None)
         if entries or not wait:
             return entries
@@ -128,7 +131,9 @@ class Subscription:
             )
             self._claim_cursors[stream] = cursor.decode()
             if cursor.decode() == _START:
-                self._next_claim[stream] = time.monotonic() + idle / 2
+                # A reader that runs to the end claims once, or it could meet its own for ever.
+                pause = idle / 2 if self._following else math.inf
+                self._next_claim[stream] = time.monotonic() + pause
             if claimed:
                 return [read_entry(stream, *entry) for entry in claimed]
         return []

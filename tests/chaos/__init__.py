@@ -1,0 +1,1 @@
+"""The delivery guarantee under random faults: `python -m tests.chaos`."""

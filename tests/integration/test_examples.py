@@ -1,0 +1,46 @@
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+
+from deemster.service.local.install import ensure_server
+from tests.support.commands import ROOT, environment
+from tests.support.requests import EXAMPLES, judge_request
+
+STREAMS = ROOT / "examples" / "streams"
+
+
+def test_the_redis_cli_producer_gets_its_verdict(queue):
+    queue.worker()
+    variables = environment(**queue.variables())
+    variables["PATH"] += os.pathsep + str(ensure_server().parent)
+    done = subprocess.run(
+        [STREAMS / "produce.sh", EXAMPLES / "judge.json"], env=variables, capture_output=True
+    )
+    assert json.loads(done.stdout)["result"] == "BLOCK", done.stderr
+    assert queue.messages("results") == [json.loads(done.stdout)]
+
+
+def test_the_faststream_consumer_keeps_the_latest_verdict(queue):
+    blocked = judge_request(3)
+    allowed = blocked | {"applied_policies": []}
+    # A policy is changed and changed back. As text, the id 5-9 would sort after 5-10.
+    for entry_id, request in (("5-8", blocked), ("5-9", allowed), ("5-10", blocked)):
+        data = json.dumps(request | {"request_id": entry_id})
+        queue.redis.xadd(queue.stream("requests.judge"), {"data": data}, id=entry_id)
+    queue.worker()
+    overtaken = queue.entries("results", at_least=3)[1]
+    queue.redis.xadd(queue.stream("results"), overtaken)
+    # An earlier consumer crashed with the first result in its hands.
+    queue.redis.xgroup_create(queue.stream("results"), "pillar-5.4", "0")
+    queue.redis.xreadgroup("pillar-5.4", "crashed", {queue.stream("results"): ">"}, count=1)
+
+    program = [sys.executable, STREAMS / "consumer.py"]
+    queue.start("verdicts.db", program=program, claim_idle_seconds=0.2)
+    queue.drained("pillar-5.4", "results")
+
+    database = sqlite3.connect(queue.folder / "verdicts.db")
+    assert database.execute("SELECT count(*) FROM results").fetchall() == [(2,)]
+    latest = database.execute("SELECT repo, pr, verdict, sequence FROM latest").fetchall()
+    assert latest == [("example/shop", 3, "BLOCK", 10)]
