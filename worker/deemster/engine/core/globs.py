@@ -10,10 +10,13 @@ MAX_PATTERN_LENGTH = 1024
 _TOKEN = re.compile(
     r"""
       (?P<folders> (?<![^/]) \*{2,} / )
-    | (?P<everything> (?<![^/]) \*{2,} \Z )
+    | (?P<everything> (?<![^/]) \*{2,} (?= \Z | \\/ ) )
     | (?P<star> \*+ )
     | (?P<one> \? )
-    | \[ (?P<negated> [!^]?+ ) (?P<members> \]?+ (?: \[:[^\]]*:\] | \\. | [^\]\\] )*+ ) \]
+    | \[ (?P<negated> [!^]?+ ) (?P<members>
+        (?: \] (?: - (?: \\. | [^\]\\] ) )? )?+
+        (?: \[:[^\]]*:\] | (?: \\. | [^\]\\] ) (?: - (?: \\. | [^\]\\] ) )? )*+
+      ) \]
     | (?P<plain> \w+ )
     | \\ (?P<escaped> . )
     | (?P<literal> . )
@@ -61,10 +64,11 @@ def _translate(pattern: str) -> str:
     body = pattern.removesuffix("/")
     above = "" if "/" in body else "(?:.*/)?"
     below = "/.+" if pattern.endswith("/") else "(?:/.+)?"
-    body = body.removeprefix("/")
-    if not {"", ".", ".."}.isdisjoint(body.split("/")):
+    tokens = list(_TOKEN.finditer(body.removeprefix("/")))
+    outline = "".join("?" if token["members"] else token[0] for token in tokens)
+    if not {"", ".", ".."}.isdisjoint(outline.split("/")):
         raise ValueError('has an empty, "." or ".." segment, which no path has')
-    return f"(?s){above}{''.join(map(_token, _TOKEN.finditer(body)))}{below}"
+    return f"(?s){above}{''.join(map(_token, tokens))}{below}"
 
 
 def _without_trailing_spaces(pattern: str) -> str:

@@ -45,9 +45,11 @@ def base_lines(checker: ScopedChecker, facts: Facts) -> Lines | Citation:
     base = (facts.data.get("coverage") or {}).get("base")
     if base is None:
         return absent("coverage.base")
-    if not checker.narrows or (base.get("files") is None and _base_is_within(checker, facts)):
-        return _some(_counts(base, "coverage.base"))
-    return _some(_sum(base, "coverage.base.files", checker.remaining(facts.once(_base_paths))))
+    if checker.narrows:
+        by_file = _sum(base, "coverage.base.files", checker.remaining(facts.once(_base_paths)))
+        if isinstance(by_file, Lines) or not _base_is_within(checker, facts):
+            return _some(by_file)
+    return _some(_counts(base, "coverage.base"))
 
 
 def patch_lines(checker: ScopedChecker, facts: Facts) -> Lines | Citation:

@@ -43,7 +43,9 @@ def _paragraph(weight: str, policy: Policy, outcome: Outcome) -> str:
     sentences = [f"{weight}: policy {title} {_COUNTED_AS[outcome.verdict]}."]
     cited = outcome.citations[:_CITED_PER_POLICY]
     for citation in cited:
-        fact = f" [{citation.fact_path}]" if citation.fact_path else ""
+        # A team's fact_path holds its name, which a user wrote.
+        place = citation.fact_path
+        fact = place and f" [{place if place.isprintable() else quote(place)}]"
         sentences.append(f"{citation.message}{fact} {citation.remedy}")
     if outcome.total > len(cited):
         sentences.append(f"And {outcome.total - len(cited)} more.")

@@ -93,7 +93,8 @@ class Approvals(ScopedChecker):
         if not self.allow_committers:
             committed = facts.once(committers).has(standing.user)
             approval = approval.provided(negation(committed), "is by the author of a commit")
-        if self.dismiss_stale:
+        # A review of unknown state may be a comment, and leave a fresher approval standing.
+        if self.dismiss_stale and standing.objects is False:
             approval = approval.provided(is_fresh(standing, facts), "is of an earlier commit")
         return approval
 
