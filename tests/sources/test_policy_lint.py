@@ -75,6 +75,7 @@ def test_json_has_lines_too():
         ("files: {forbid: ['^src/']}", "looks like a regular expression"),
         ("files: {forbid: ['a/, b/']}", "stray space or comma"),
         ("pr_size: {include_paths: [a], exclude_paths: [a]}", "includes nothing"),
+        ("coverage: {min_percent: }", "has no value"),
         ("author: {none: ['*bot']}", "no wildcard"),
         ("checks: {required: [a], accept: [sucess]}", 'did you mean "success"?'),
         (r'content: {forbid: ["\bTODO"]}', "use single quotes"),

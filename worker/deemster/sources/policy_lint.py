@@ -113,7 +113,9 @@ def _merged(parts: list[WrittenRule]) -> JsonObject:
 def _slips(written: JsonObject, steps: Steps) -> Iterator[Problem]:
     """What the engine accepts, though it can hardly be what was meant."""
     for parameter, place, value in parameter_values(written, steps):
-        if isinstance(value, str) and (cause := _slip(parameter.kind, value)):
+        if value is None:
+            yield problem(place, "has no value, so it counts as not given")
+        elif isinstance(value, str) and (cause := _slip(parameter.kind, value)):
             yield problem(place, f"{quote(value)} {cause}")
     for outer in outer_rules(written, steps):
         for rule in rules_in(*outer):
