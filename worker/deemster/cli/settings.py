@@ -22,7 +22,7 @@ def variable_of(model: type[BaseSettings], name: str) -> str:
 
 
 def default_of(field: FieldInfo) -> str:
-    default = field.default
+    default = "" if field.default is None else field.default
     return str(default.get_secret_value() if isinstance(default, SecretStr) else default)
 
 
@@ -56,7 +56,7 @@ def settings_options(model: type[Settings]) -> Callable[[Command], Command]:
 
         decorated: Command = with_settings
         for name, field in reversed(model.model_fields.items()):
-            default = "" if field.default is None else f"  [default: {default_of(field)}]"
+            default = f"  [default: {default_of(field)}]" if default_of(field) else ""
             option = click.option(
                 _flag(name), metavar=_metavar(name, field), help=f"{field.description}{default}"
             )

@@ -2,7 +2,6 @@
 
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated
 
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -13,16 +12,20 @@ PREFIX = "DEEMSTER_HTTP_"
 class HttpSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 
-    host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
-    port: Annotated[int, Field(ge=0, le=65535)] = 8000
-    thresholds: Path | None = None
-    banks: Path | None = None
-    token: SecretStr = SecretStr("")
-    processes: Annotated[int, Field(ge=1, le=256)] = 2
-    """For small requests, and as many again for large ones."""
-    buffer_mib: Annotated[int, Field(ge=16)] = 128
-    """What the bodies of all large requests may take up while they arrive, wait and run."""
-    body_timeout_seconds: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 60
+    host: str = Field("127.0.0.1", min_length=1, description="Beyond loopback, it needs a token.")
+    port: int = Field(8000, ge=0, le=65535, description="0 takes any free port.")
+    thresholds: Path | None = Field(None, description="The thresholds file for /evaluate.")
+    banks: Path | None = Field(None, description="The banks for /evaluate: a file, or a folder.")
+    token: SecretStr = Field(SecretStr(""), description="The bearer token that callers must send.")
+    processes: int = Field(
+        2, ge=1, le=256, description="For small requests, and as many again for large ones."
+    )
+    buffer_mib: int = Field(
+        128, ge=16, description="What all large bodies may take up while they arrive, wait and run."
+    )
+    body_timeout_seconds: float = Field(
+        60, gt=0, allow_inf_nan=False, description="How long a body may take to arrive."
+    )
 
     @property
     def bearer_token(self) -> str:

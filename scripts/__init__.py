@@ -1,0 +1,1 @@
+"""Tools for working on deemster. They are not installed with it."""

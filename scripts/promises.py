@@ -1,0 +1,137 @@
+"""The public surface as lines of text, so that a test can see a breaking change.
+
+A line that starts with `offers` must stay true for good. One that starts with `demands` is what
+a caller has to give, so no new one may appear on what was offered before.
+"""
+
+import inspect
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+import deemster
+import deemster.client
+import deemster.scoring
+from deemster.cli.settings import variable_of
+from deemster.engine.judge.checkers import CHECKERS
+from deemster.streams.names import partitions
+from scripts.message_schemas import Schema, message_schemas
+from scripts.references import SETTINGS, commands
+
+RECORD = Path(__file__).parents[1] / "tests" / "vectors" / "promises.txt"
+
+
+def surface() -> set[str]:
+    lines = {*_library(), *_commands(), *_names()}
+    for name, schema in message_schemas().items():
+        lines.update(_fields(name, schema, schema, is_input=name.endswith("request")))
+    for name, checker in CHECKERS.items():
+        lines.add(f"offers checker {name}")
+        for field_name, field in checker.model_fields.items():
+            lines.add(f"offers checker {name} {field.alias or field_name}")
+            if field.is_required():
+                lines.add(f"demands checker {name} {field.alias or field_name}")
+    return lines
+
+
+def recorded() -> set[str]:
+    return set(RECORD.read_text().splitlines())
+
+
+def breaks(promised: set[str], present: set[str]) -> list[str]:
+    gone = [line for line in promised - present if line.startswith("offers ")]
+    stricter = [
+        line
+        for line in present - promised
+        if line.startswith("demands ") and _owner(line) in promised
+    ]
+    return sorted(gone + stricter)
+
+
+def extended() -> str:
+    """The record with what is new. A break is never written into it."""
+    promised, present = recorded(), surface()
+    lines = promised | (present - set(breaks(promised, present)))
+    return "".join(f"{line}\n" for line in sorted(lines))
+
+
+def _owner(demand: str) -> str:
+    return "offers " + demand.removeprefix("demands ").rpartition(" ")[0]
+
+
+def _library() -> Iterator[str]:
+    for module in (deemster, deemster.client, deemster.scoring):
+        for name in module.__all__:
+            value, path = getattr(module, name), f"{module.__name__}.{name}"
+            yield f"offers {path}"
+            if inspect.isfunction(value):
+                yield from _parameters(path, value)
+            elif inspect.isclass(value):
+                yield from _members(path, value)
+
+
+def _members(path: str, owner: type) -> Iterator[str]:
+    if issubclass(owner, Exception):
+        yield from (f"offers {path} as {base.__name__}" for base in owner.__mro__[1:-2])
+    elif is_dataclass(owner):
+        yield from (f"offers {path}.{field.name}" for field in fields(owner))
+    elif issubclass(owner, tuple):
+        yield from (f"offers {path}.{name}" for name in owner.__annotations__)
+    else:
+        for name, member in vars(owner).items():
+            if inspect.isfunction(member) and (name == "__init__" or not name.startswith("_")):
+                yield f"offers {path}.{name}"
+                yield from _parameters(f"{path}.{name}", member)
+
+
+def _parameters(path: str, function: Any) -> Iterator[str]:
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        yield f"offers {path} {parameter.name}"
+        if parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
+            yield f"offers {path} {parameter.name} at {position}"
+        if parameter.default is parameter.empty:
+            yield f"demands {path} {parameter.name}"
+
+
+def _commands() -> Iterator[str]:
+    for path, command in commands():
+        yield f"offers {path}"
+        for parameter in command.params:
+            yield from (f"offers {path} {flag}" for flag in parameter.opts)
+            if isinstance(parameter.type, click.Choice):
+                yield from (
+                    f"offers {path} {parameter.opts[0]}={c}" for c in parameter.type.choices
+                )
+            if parameter.required:
+                yield f"demands {path} {parameter.opts[0]}"
+
+
+def _names() -> Iterator[str]:
+    for model in SETTINGS:
+        yield from (f"offers {variable_of(model, name)}" for name in model.model_fields)
+    for cluster in (False, True):
+        (partition,) = partitions("evaluation", 1, cluster=cluster)
+        keys = [*partition.streams, partition.answer("judge", "1-0")]
+        yield from (f"offers key {key}" for key in keys)
+
+
+def _fields(path: str, schema: Schema, root: Schema, *, is_input: bool) -> Iterator[str]:
+    yield f"offers {path}"
+    if "$ref" in schema:
+        schema = root["$defs"][schema["$ref"].rpartition("/")[2]]
+    if schema.get("type") not in (None, "object", "array"):
+        yield f"offers {path} as {schema['type']}"
+    yield from (f"offers {path} = {value}" for value in schema.get("enum", ()))
+    for name in schema.get("required", ()):
+        yield f"demands {path} {name}" if is_input else f"offers {path} {name} always"
+    below = [
+        *((path, option) for option in schema.get("anyOf", ())),
+        *((f"{path} {name}", value) for name, value in schema.get("properties", {}).items()),
+        *((f"{path} *", schema.get(keyword)) for keyword in ("items", "additionalProperties")),
+    ]
+    for place, child in below:
+        if isinstance(child, dict):
+            yield from _fields(place, child, root, is_input=is_input)

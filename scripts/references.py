@@ -1,0 +1,76 @@
+"""The reference pages for commands and settings, from the code."""
+
+import inspect
+from collections.abc import Iterator
+
+import click
+from pydantic_settings import BaseSettings
+
+from deemster.advisor import AdvisorSettings
+from deemster.cli.main import main
+from deemster.cli.settings import default_of, variable_of
+from deemster.service.http.settings import HttpSettings
+from deemster.service.settings import ConsumerSettings, WorkerSettings
+from deemster.streams.settings import Settings
+
+_GENERATED = "<!-- Written by `make generate`. Change the code, not this page. -->"
+SETTINGS: dict[type[BaseSettings], str] = {
+    Settings: "Everything that uses the queue",
+    ConsumerSettings: "Worker and advisor",
+    WorkerSettings: "Worker",
+    AdvisorSettings: "The advisor's language model",
+    HttpSettings: "HTTP server",
+}
+
+
+def commands(
+    group: click.Group = main, path: str = "deemster"
+) -> Iterator[tuple[str, click.Command]]:
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{path} {name}")
+        elif command is not None:
+            yield f"{path} {name}", command
+
+
+def commands_page() -> str:
+    lines = ["# Commands", "", _GENERATED, "", "| command | does |", "|---|---|"]
+    for path, command in commands():
+        summary = inspect.cleandoc(command.help or "").split("\n\n")[0].replace("\n", " ")
+        lines.append(f"| [`{path}`](#{path.replace(' ', '-')}) | {summary} |")
+    for path, command in commands():
+        lines += ["", *_command_section(path, command)]
+    return "\n".join(lines) + "\n"
+
+
+def settings_page() -> str:
+    lines = [
+        *("# Settings", "", _GENERATED, ""),
+        "A setting is an environment variable. In the first three tables each is also a flag,",
+        "such as `--redis-url`, which wins. Keep passwords out of flags: other users can see them.",
+    ]
+    for model, title in SETTINGS.items():
+        inherited = getattr(model.__base__, "model_fields", {})
+        lines += ["", f"## {title}", "", "| variable | default | meaning |", "|---|---|---|"]
+        for name, field in model.model_fields.items():
+            if name not in inherited:
+                default = f"`{default_of(field)}`" if default_of(field) else ""
+                lines.append(f"| `{variable_of(model, name)}` | {default} | {field.description} |")
+    return "\n".join(lines) + "\n"
+
+
+def _command_section(path: str, command: click.Command) -> Iterator[str]:
+    context = click.Context(command, info_name=path)
+    yield from (f"## {path}", "", f"`{path} {' '.join(command.collect_usage_pieces(context))}`", "")
+    yield inspect.cleandoc(command.help or "").replace("\b\n", "")
+    options = [option for option in command.params if isinstance(option, click.Option)]
+    uses_queue = any(option.name == "redis_url" for option in options)
+    own = [o for o in options if not (uses_queue and o.name in WorkerSettings.model_fields)]
+    if own:
+        yield from ("", "| option | meaning |", "|---|---|")
+    for flag, meaning in filter(None, (option.get_help_record(context) for option in own)):
+        yield "| " + " | ".join(cell.replace("|", "\\|") for cell in (f"`{flag}`", meaning)) + " |"
+    if uses_queue:
+        yield from ("", "It also takes the [settings](settings.md) as flags.")
