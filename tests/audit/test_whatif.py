@@ -79,7 +79,7 @@ def test_lack_of_facts_is_counted_apart_and_never_passes():
         ("Reviewed", "after", 30)
     ]
     text = run("whatif", "--policies", "reviewed.yml", "requests.jsonl").stdout
-    assert "20, 18 of them only for lack of facts" in text
+    assert "20 (18 only for lack of facts)" in text
 
 
 def test_a_faulty_policy_is_not_put_down_to_the_facts(folder):

@@ -33,7 +33,7 @@ def lines(report: Report) -> Iterator[str]:
     yield table(["policies", *report["before"]], results)
     for transition, count in report["transitions"].items():
         doubtful = report["only_unknown"].get(transition)
-        apart = f", {doubtful:,} of them only for lack of facts" if doubtful else ""
+        apart = f" ({doubtful:,} only for lack of facts)" if doubtful else ""
         yield ""
         yield f"{' -> '.join(map(badge, transition.split('->')))}: {count:,}{apart}"
         for cause in report["causes"]:

@@ -46,7 +46,7 @@ def _changes_chart(report: Report) -> Iterator[str]:
     scale = max(report["transitions"].values(), default=1)
     for transition, count in report["transitions"].items():
         doubtful = report["only_unknown"].get(transition, 0)
-        figures = f"{count:,}" + (f", {doubtful:,} only for lack of facts" if doubtful else "")
+        figures = f"{count:,}" + (f" ({doubtful:,} only for lack of facts)" if doubtful else "")
         parts = [(transition.partition("->")[2], count - doubtful), ("UNKNOWN", doubtful)]
         yield _bar(_arrowed(transition), parts, scale, figures, kind="change")
         for cause in report["causes"]:
