@@ -13,7 +13,7 @@ from deemster.audit.verify.differences import Difference, differences
 from deemster.audit.verify.ledger import Candidate, Ledger, Row, row_of
 from deemster.audit.verify.results import has_timestamp, read_result, version_here
 from deemster.messages.answer import answer
-from deemster.messages.models import Message
+from deemster.messages.models import Message, is_rejection
 from deemster.sources.files import SourceError
 from deemster.sources.requests import Sourced
 from deemster.streams.entries import is_entry_id
@@ -152,7 +152,7 @@ def _readings(result: Message) -> Iterator[Message]:
 def _differences(result: Message, candidate: Candidate) -> list[Difference]:
     timestamp = result["timestamp"] if has_timestamp(result) else "a time in UTC (RFC 3339)"
     recomputed = candidate.answer | {"timestamp": timestamp}
-    if "code" in recomputed and "evaluation_hash" in result:
+    if is_rejection(recomputed) and not is_rejection(result):
         return [{"field": "code", "recomputed": f"{recomputed['code']}: {recomputed['message']}"}]
     readings = _readings(result) if recomputed["source_id"] is None else [result]
     return min((list(differences(reading, recomputed)) for reading in readings), key=len)
