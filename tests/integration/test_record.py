@@ -1,5 +1,6 @@
 """The recorder, as a real process beside real workers."""
 
+import asyncio
 import base64
 import json
 import shutil
@@ -7,6 +8,7 @@ import signal
 import sys
 
 import pytest
+from faststream.redis import RedisBroker
 
 from deemster.engine.core.limits import MAX_REQUEST_BYTES
 from deemster.service.local.server import free_port
@@ -106,6 +108,17 @@ def test_odd_requests_are_kept_and_break_nothing(queue):
     tried = run("whatif", "--policies", policies, "--format", "json", requests)
     assert tried.exit_code == 0
     assert json.loads(tried.stdout)["left_out"] == {"other_kinds": 1, "rejected": 6, "bad_lines": 0}
+
+
+def test_an_envelope_is_left_out(queue):
+    async def publish():
+        async with RedisBroker(queue.url) as broker:
+            await broker.publish(judge_request(), stream=queue.stream("requests.judge"))
+
+    asyncio.run(publish())
+    record(queue)
+    (line,) = lines(queue, "requests")
+    assert line == judge_request(recorded=line["recorded"])
 
 
 @pytest.mark.parametrize("moment", ["unwritten", "torn", "unended", "unindexed", "unacknowledged"])
