@@ -51,8 +51,9 @@ def test_owners_are_those_of_the_bases_tip(tmp_path):
     assert {path: file["owners"] for path, file in repo.files().items()} == {
         ".github/CODEOWNERS": [],
         "auth/b.py": ["@security"],
-        "free/a.py": ["@security"],
+        "free/a.py": [],
     }
+    assert repo.files()["free/a.py"]["previous_owners"] == ["@security"]
 
 
 def test_without_codeowners_on_the_base_owners_are_unknown(tmp_path):

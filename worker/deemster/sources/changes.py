@@ -25,6 +25,7 @@ class Change:
     size_bytes: int | None = None
     previous_size_bytes: int | None = None
     owners: list[str] | None = None
+    previous_owners: list[str] | None = None
     added_lines: dict[int, str] = field(default_factory=dict)
     """By line number. There are fewer than `additions` when the patch was not read."""
 

@@ -3,15 +3,18 @@
 These sentences end up in results, so they must not change with pydantic's version.
 """
 
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from deemster.engine.core.errors import Location, Problem, RequestError, problem
 from deemster.engine.core.wording import describe
 
 T = TypeVar("T")
+
+# Stopping at the first bad item keeps a million mistakes from costing a million error objects.
+Items = Annotated[list[T], Field(fail_fast=True)]
 
 _MOST_PROBLEMS = 20
 _WANTED = {

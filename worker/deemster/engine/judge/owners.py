@@ -1,6 +1,7 @@
 """Code owners: each owned file needs the approval of one of its owners."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from deemster.engine.core.wording import quote
 from deemster.engine.judge.approval import Approval, by_members, discounted
@@ -11,6 +12,11 @@ from deemster.engine.judge.people import group_of
 from deemster.engine.judge.phrases import quoted
 from deemster.engine.judge.scope import Scope
 
+OwnerFact = Literal["owners", "previous_owners"]
+
+# A move needs the owners of both paths, or it would take a file out of its owners' hands.
+_OWNER_FACTS: tuple[OwnerFact, ...] = ("owners", "previous_owners")
+
 
 def owners_agree(approvals: Sequence[Approval], facts: Facts, scope: Scope | None) -> Outcome:
     if scope is None:
@@ -18,19 +24,20 @@ def owners_agree(approvals: Sequence[Approval], facts: Facts, scope: Scope | Non
     by_owners: dict[tuple[str, ...], Truth] = {(): True}
     unapproved, doubt = [], None
     for index in scope.indexes():
-        owners = scope.files.entries[index].get("owners")
-        if owners is None:
+        file = scope.files.entries[index]
+        if file.get("owners") is None:
             doubt = doubt or absent(f"changes.files[{index}].owners")
-            continue
-        if tuple(owners) not in by_owners:
-            by_owners[tuple(owners)] = _one_approved(owners, approvals, facts)
-        approved = by_owners[tuple(owners)]
-        if approved is False:
-            unapproved.append(index)
-        elif approved is not True:
-            doubt = doubt or approved
+        for fact in _OWNER_FACTS:
+            owners = tuple(file.get(fact) or ())
+            if owners not in by_owners:
+                by_owners[owners] = _one_approved(owners, approvals, facts)
+            approved = by_owners[owners]
+            if approved is False:
+                unapproved.append((index, fact))
+            elif approved is not True:
+                doubt = doubt or approved
     if unapproved:
-        citations = (_unapproved(index, scope, approvals, facts) for index in unapproved)
+        citations = (_unapproved(*place, scope, approvals, facts) for place in unapproved)
         return failed_by_each(citations, len(unapproved))
     return passed_unless(doubt or unlisted(facts))
 
@@ -41,16 +48,19 @@ def _one_approved(owners: Sequence[str], approvals: Sequence[Approval], facts: F
     return some(a.counts for a in by_members(approvals, group_of(owners, facts), ""))
 
 
-def _unapproved(index: int, scope: Scope, approvals: Sequence[Approval], facts: Facts) -> Citation:
+def _unapproved(
+    index: int, fact: OwnerFact, scope: Scope, approvals: Sequence[Approval], facts: Facts
+) -> Citation:
     file = scope.files.entries[index]
-    owners = file.get("owners") or []
+    owners = file.get(fact) or []
+    path = file["path"] if fact == "owners" else file.get("previous_path") or file["path"]
     group = group_of(owners, facts)
     theirs = [approval for approval in approvals if group.has(approval.standing.user) is True]
     return Citation(
-        f"changes.files[{index}].owners",
+        f"changes.files[{index}].{fact}",
         expected=f"an approval by {quoted(owners)}",
         actual="none",
-        message=f"No owner of {quote(file['path'])} has approved.{discounted(theirs)}",
+        message=f"No owner of {quote(path)} has approved.{discounted(theirs)}",
         remedy=f"Get an approval from {quoted(owners)}.",
         path=file["path"],
     )

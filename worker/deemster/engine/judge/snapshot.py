@@ -1,15 +1,13 @@
 """The shape of a fact snapshot. An absent fact is unknown, and null counts as absent."""
 
-from typing import Annotated, Required, TypeVar
+from typing import Annotated, Required
 
 from pydantic import ConfigDict, Field, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
-T = TypeVar("T")
+from deemster.engine.core.validation import Items
 
 Count = Annotated[int, Field(ge=0)]
-# Stopping at the first bad item keeps a million mistakes from costing a million error objects.
-Items = Annotated[list[T], Field(fail_fast=True)]
 
 
 class IngestionStatus(TypedDict, total=False):
@@ -39,6 +37,8 @@ class AddedLine(TypedDict, total=False):
 
 
 class ChangedFile(TypedDict, total=False):
+    """`previous_owners` are those of a renamed file's old path. Left out, there are none."""
+
     path: Required[str]
     previous_path: str | None
     extension: str | None
@@ -50,6 +50,7 @@ class ChangedFile(TypedDict, total=False):
     previous_size_bytes: Count | None
     added_lines: Items[AddedLine] | None
     owners: Items[str] | None
+    previous_owners: Items[str] | None
 
 
 class Changes(TypedDict, total=False):

@@ -61,10 +61,10 @@ class Comparison:
 
 
 def _assign_owners(files: list[Change], codeowners: CodeOwners) -> None:
-    """A renamed file keeps the owners of its old path too, or a move would shed them."""
     owners = codeowners.owners_of(
         [path for file in files for path in (file.path, file.previous_path) if path]
     )
     for file in files:
-        former = owners[file.previous_path] if file.previous_path else []
-        file.owners = list(dict.fromkeys([*owners[file.path], *former]))
+        file.owners = owners[file.path]
+        if file.previous_path and owners[file.previous_path] != file.owners:
+            file.previous_owners = owners[file.previous_path]

@@ -68,6 +68,7 @@ def _file(change: Change) -> JsonObject:
         "size_bytes": change.size_bytes,
         "previous_size_bytes": change.previous_size_bytes,
         "owners": change.owners,
+        "previous_owners": change.previous_owners,
     }
 
 
