@@ -8,9 +8,9 @@ from pydantic_core import core_schema
 
 from deemster.engine.core import globs
 from deemster.engine.core.matching import unite
+from deemster.engine.core.validation import Items
 from deemster.engine.judge.compilation import Compilation
 from deemster.engine.judge.regexes import Regex, read_regex
-from deemster.engine.judge.snapshot import Items
 
 T = TypeVar("T")
 

@@ -11,10 +11,11 @@ from typing_extensions import TypedDict
 from deemster.engine.core.cache import by_content
 from deemster.engine.core.errors import LimitError, RequestError
 from deemster.engine.core.limits import MAX_REQUEST_BYTES
+from deemster.engine.core.validation import Items
 from deemster.engine.core.wording import quote
 from deemster.engine.scoring.lemmas import can_match, tokens
 from deemster.engine.scoring.lexicon import Lexicon, Term
-from deemster.engine.scoring.shapes import ByName, Items, Number, read
+from deemster.engine.scoring.shapes import ByName, Number, read
 
 MAX_SEPARATORS = 250_000
 """Over all lemmas. A separator takes one byte to send and some hundreds to hold compiled."""

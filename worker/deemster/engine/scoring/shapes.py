@@ -5,15 +5,14 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field, PlainValidator, TypeAdapter, ValidationError
 
+from deemster.engine.core.decimals import DecimalLimitError
 from deemster.engine.core.errors import LimitError, Location, RequestError
 from deemster.engine.core.validation import problems
-from deemster.engine.scoring.numbers import DecimalLimitError, to_decimal
+from deemster.engine.scoring.numbers import to_decimal
 
 T = TypeVar("T")
 
 Number = Annotated[Decimal, PlainValidator(to_decimal, json_schema_input_type=float | str)]
-# Stopping at the first bad item keeps a million mistakes from costing a million error objects.
-Items = Annotated[list[T], Field(fail_fast=True)]
 ByName = Annotated[dict[str, T], Field(fail_fast=True)]
 
 

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
+from deemster.engine.core.validation import Items
 from deemster.engine.core.wording import quote
 from deemster.engine.judge.checker import Checker
 from deemster.engine.judge.doubts import Truth, missing, negation
@@ -10,7 +11,6 @@ from deemster.engine.judge.outcome import PASSED, Citation, Outcome, all_of, fai
 from deemster.engine.judge.parameters import Login, Some
 from deemster.engine.judge.people import AUTHOR, author_of, group_of
 from deemster.engine.judge.phrases import quoted
-from deemster.engine.judge.snapshot import Items
 
 _REMEDY = "Have the pull request opened by"
 

@@ -15,8 +15,9 @@ from collections import deque
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from deemster.engine.core.decimals import DecimalLimitError, from_spelling
 from deemster.engine.core.wording import quote
-from deemster.engine.scoring.numbers import ZERO, DecimalLimitError, from_spelling
+from deemster.engine.scoring.numbers import ZERO
 from deemster.engine.scoring.rule import tree
 from deemster.engine.scoring.rule.tokens import Token, tokenise
 from deemster.engine.scoring.rule.tree import Node, RuleError

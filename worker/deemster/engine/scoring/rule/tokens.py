@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from deemster.engine.core.decimals import UNSIGNED
 from deemster.engine.core.wording import quote
-from deemster.engine.scoring.numbers import UNSIGNED
 from deemster.engine.scoring.rule.tree import RuleError
 
 _TOKEN = re.compile(rf"(?P<number>{UNSIGNED})|(?P<name>[A-Za-z_][A-Za-z0-9_]*)|[<>=!]=|\S")
