@@ -1,4 +1,4 @@
-"""Decoding skips `normalise` when one scan of the bytes proves that it would change nothing."""
+"""Decoding has two quick ways round `normalise`, which stays their oracle."""
 
 from random import Random
 
@@ -6,7 +6,7 @@ import pytest
 
 from deemster import RequestError
 from deemster.engine.core.values import normalise
-from deemster.messages.decoding import decode, in_normal_form, parse
+from deemster.messages.decoding import _ALREADY_NORMAL, decode, parse
 
 STRINGS = ['""', r'"\""', r'"\\"', r'"\\\""', '"1.0"', '"[[{"', '"]}"', r'"\u00e9"', '"é😀"']
 
@@ -33,19 +33,20 @@ def value(random, depth):
     return number(random) if kind < 0.85 else random.choice([*STRINGS, "true", "false", "null"])
 
 
-def test_the_scan_never_accepts_what_normalise_would_change_or_refuse():
+def outcome(read, payload):
+    try:
+        return repr(read(payload))
+    except RequestError as error:
+        return error.errors
+
+
+def test_decoding_gives_what_normalise_would_and_refuses_what_it_would():
     random = Random(0)
     accepted = 0
     for _ in range(20_000):
         payload = f'{{"v":{value(random, depth=4)}}}'.encode()
-        document = parse(payload)
-        try:
-            skipped = in_normal_form(document, payload) is document
-        except RequestError:
-            continue
-        if skipped:
-            accepted += 1
-            assert repr(normalise(document)) == repr(document), payload
+        assert outcome(decode, payload) == outcome(lambda p: normalise(parse(p)), payload), payload
+        accepted += _ALREADY_NORMAL.accepts(payload)
     assert 5_000 < accepted < 15_000
 
 

@@ -1,11 +1,12 @@
 """Bytes to a request in normal form, within the limits."""
 
 import codecs
+from typing import Any
 
 import orjson
 
 from deemster.engine.core.errors import JsonError, LimitError, RequestError
-from deemster.engine.core.limits import MAX_REQUEST_BYTES
+from deemster.engine.core.limits import MAX_DEPTH, MAX_REQUEST_BYTES, MAX_SAFE_INTEGER
 from deemster.engine.core.scanner import JSON_STRING, Scanner
 from deemster.engine.core.values import JsonObject, normalise, number_out_of_range, too_deep
 from deemster.engine.core.wording import describe
@@ -21,7 +22,7 @@ def _plain_json(depth: int) -> bytes:
     return rb"(?:\s%s)*" % nested
 
 
-# Walking a document in Python costs five times as much as parsing it. Nearly all are in normal
+# Walking a document in Python costs more than parsing it. Nearly all are in normal
 # form as they are, and one pass over the bytes proves it.
 _ALREADY_NORMAL = Scanner(_plain_json(depth=12))
 
@@ -40,8 +41,11 @@ def parse(payload: bytes) -> JsonObject:
 
 
 def in_normal_form(document: JsonObject, payload: bytes) -> JsonObject:
-    """`document` is what `parse` made of `payload`. Raises `RequestError`."""
-    return document if _ALREADY_NORMAL.accepts(payload) else normalise(document)
+    """`document` is what `parse` made of `payload`, and may be changed. Raises `RequestError`."""
+    if _ALREADY_NORMAL.accepts(payload) or _settle_numbers(document, depth=1):
+        return document
+    faulty: JsonObject = normalise(document)  # it raises, and names the place
+    return faulty
 
 
 def decode(payload: bytes) -> JsonObject:
@@ -50,6 +54,25 @@ def decode(payload: bytes) -> JsonObject:
 
 def too_large(size: int) -> RequestError:
     return LimitError.at((), f"found {size} bytes, wanted at most {MAX_REQUEST_BYTES} (16 MiB)")
+
+
+def _settle_numbers(container: Any, depth: int) -> bool:
+    """`normalise` for freshly parsed JSON: in place and keeping no location, so far quicker."""
+    if depth > MAX_DEPTH:
+        return False
+    for key, item in container.items() if type(container) is dict else enumerate(container):
+        kind = type(item)
+        if kind is str:
+            continue
+        if kind is dict or kind is list:
+            if not _settle_numbers(item, depth + 1):
+                return False
+        elif item is not None:
+            if not -MAX_SAFE_INTEGER <= item <= MAX_SAFE_INTEGER:
+                return False
+            if kind is float and item.is_integer():
+                container[key] = int(item)
+    return True
 
 
 def _unreadable(error: orjson.JSONDecodeError) -> RequestError:
