@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from deemster.audit.vectors import Remark, Vector, find_vectors, run
+from deemster.audit.vectors.running import Remark, Vector, find_vectors, run
 from deemster.cli.exits import CommandError, Exit
 from deemster.cli.terminal import badge, printable, warn
 from deemster.engine.core.wording import plural

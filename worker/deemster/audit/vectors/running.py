@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from deemster.audit.vectors_expect import mismatches
-from deemster.audit.vectors_files import Remark, Vector, cdx_vector, json_vectors
+from deemster.audit.vectors.expectations import mismatches
+from deemster.audit.vectors.files import Remark, Vector, cdx_vector, json_vectors
 from deemster.messages.answer import answer
 from deemster.sources.cdx import VECTOR, find_compiled_request
 from deemster.sources.cdx_tree import MalformedCdxError, read_tree

@@ -1,0 +1,1 @@
+"""Conformance cases as data: reading them, and holding the engines to them."""
