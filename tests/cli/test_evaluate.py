@@ -113,7 +113,7 @@ def test_colour_on_a_terminal_unless_no_color_is_set():
 def test_a_long_submission_shows_progress(queue, tmp_path):
     (tmp_path / "many.jsonl").write_text(f"{LINE}\n" * 1000)
     shown = on_a_terminal("submit", tmp_path / "many.jsonl", **queue.variables())
-    assert "Submitting" in shown
+    assert "-] Submitting: 1 of 1,000" in shown
     assert "Published 1000 requests." in shown
 
 

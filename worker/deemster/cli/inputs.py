@@ -1,14 +1,16 @@
 """The FILE arguments of `evaluate` and `submit`, and the options that complete them."""
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
 from deemster.sources.files import SourceError
-from deemster.sources.requests import Sourced, read_requests
+from deemster.sources.requests import Sourced, count_requests, read_requests
 
 Command = Callable[..., None]
 
@@ -51,6 +53,15 @@ class Inputs:
                 if str(error.path) != path:
                     raise  # a file that all of them need
                 complain(error)
+
+    def estimate(self) -> int | None:
+        """About how many requests there are, for a progress bar. A pipe cannot be read twice."""
+        if not sys.stderr.isatty() or not all(Path(path).is_file() for path in self.files):
+            return None
+        try:
+            return sum(map(count_requests, self.files))
+        except SourceError:
+            return None  # reading them for real reports it
 
     def _read(self, path: str) -> Iterator[Sourced]:
         """Each reader is imported only when it is needed, to keep start-up short."""

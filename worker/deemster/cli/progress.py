@@ -1,13 +1,18 @@
-"""A count on standard error, once work has gone on for a while."""
+"""Progress on standard error, for work that is long."""
 
 import sys
 import time
-from typing import Self
+from collections.abc import Iterable, Iterator
+from typing import Self, TypeVar
 
 import click
 
 from deemster.cli.terminal import warn
 
+T = TypeVar("T")
+
+_BAR_WIDTH = 30
+_LONG_ITEMS = 1000
 _TERMINAL_QUIET_SECONDS = 0.5
 _TERMINAL_SECONDS = 0.1
 _LOG_SECONDS = 5.0
@@ -19,7 +24,8 @@ class Progress:
     def __init__(self, label: str, total: int | None = None) -> None:
         self._on_terminal = sys.stderr.isatty()
         quiet = _TERMINAL_QUIET_SECONDS if self._on_terminal else _LOG_SECONDS
-        self._due = time.monotonic() + quiet
+        known_to_be_long = self._on_terminal and (total or 0) >= _LONG_ITEMS
+        self._due = 0.0 if known_to_be_long else time.monotonic() + quiet
         self._width = 0
         self.begin(label, total)
 
@@ -39,6 +45,9 @@ class Progress:
         self._due = time.monotonic() + (_TERMINAL_SECONDS if self._on_terminal else _LOG_SECONDS)
         text = f"{self._label}: {self._done:,}" + (f" of {self._total:,}" if self._total else "")
         if self._on_terminal:
+            if self._total:
+                filled = _BAR_WIDTH * min(self._done, self._total) // self._total
+                text = f"[{'#' * filled:-<{_BAR_WIDTH}}] {text}"
             click.echo(f"\r{text.ljust(self._width)}", err=True, nl=False)
             self._width = len(text)
         else:
@@ -53,3 +62,10 @@ class Progress:
     def warn(self, text: str) -> None:
         self.clear()
         warn(text)
+
+
+def with_progress(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
+    with Progress(label, total) as progress:
+        for item in items:
+            yield item
+            progress.advance()

@@ -11,10 +11,13 @@ from pydantic_settings import BaseSettings
 
 from deemster.cli.exits import CommandError, Exit
 from deemster.cli.inputs import Command
+from deemster.engine.core.wording import describe
 from deemster.streams.errors import QueueError, SetupError
 from deemster.streams.settings import Settings
 
 S = TypeVar("S", bound=BaseSettings)
+
+_MAY_HOLD_SECRETS = ("url", "key", "token")
 
 
 def variable_of(model: type[BaseSettings], name: str) -> str:
@@ -26,15 +29,18 @@ def default_of(field: FieldInfo) -> str:
     return str(default.get_secret_value() if isinstance(default, SecretStr) else default)
 
 
-def load_settings(model: type[S], **given: Any) -> S:
+def load_settings(model: type[S], **flags: Any) -> S:
+    given = {name: value for name, value in flags.items() if value is not None}
     try:
         return model(**given)
     except ValidationError as error:
         causes = []
         for detail in error.errors():
-            cause = detail["msg"].removeprefix("Value error, ")  # never the value: it may be secret
+            cause = detail["msg"].removeprefix("Value error, ")
             if detail["loc"]:
                 name = str(detail["loc"][0])
+                if not name.endswith(_MAY_HOLD_SECRETS):
+                    cause = f"found {describe(detail['input'])}. {cause}"
                 cause = f"{_flag(name) if name in given else variable_of(model, name)}: {cause}"
             causes.append(cause)
         raise CommandError("\n".join(causes)) from None
@@ -47,9 +53,8 @@ def settings_options(model: type[Settings]) -> Callable[[Command], Command]:
         @wraps(command)
         def with_settings(**options: Any) -> None:
             flags = {name: options.pop(name) for name in model.model_fields}
-            given = {name: value for name, value in flags.items() if value is not None}
             try:
-                command(settings=load_settings(model, **given), **options)
+                command(settings=load_settings(model, **flags), **options)
             except QueueError as error:
                 status = Exit.BAD_INPUT if isinstance(error, SetupError) else Exit.UNAVAILABLE
                 raise CommandError(error, status) from None

@@ -1,12 +1,8 @@
 """Writing for a terminal, where a user's text must not be able to act."""
 
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 import click
-
-T = TypeVar("T")
 
 _JOINERS = "\u200c\u200d"  # invisible, but part of ordinary words in Persian and Indic scripts
 _COLOURS = {
@@ -14,7 +10,6 @@ _COLOURS = {
     "yellow": ("WARN", "UNKNOWN"),
     "red": ("BLOCK", "FAIL", "ERROR", "REJECTED"),
 }
-_QUIET_ITEMS = 200
 
 
 def printable(text: object) -> str:
@@ -37,21 +32,6 @@ def dim(text: str) -> str:
 
 def warn(text: str) -> None:
     click.echo(f"Warning: {printable(text)}", err=True)
-
-
-def with_progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
-    """Yield the items, with a bar on standard error once the work turns out to be long."""
-    rest = iter(items)
-    for _, item in zip(range(_QUIET_ITEMS), rest, strict=False):
-        yield item
-    if not sys.stderr.isatty() or (total is not None and total <= _QUIET_ITEMS):
-        yield from rest
-        return
-    with click.progressbar(
-        rest, total, label, show_pos=True, file=sys.stderr, update_min_steps=50
-    ) as bar:
-        bar.update(_QUIET_ITEMS)
-        yield from bar
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +39,13 @@ class Document:
     def line_of(self, location: Location | str) -> int:
         """The line of a value, or of the nearest one above it. Takes a dotted path too."""
         path = location if isinstance(location, str) else dotted(location)
-        on_the_way = [
-            (len(steps), line)
-            for steps, line in self.lines.items()
-            if not steps or f"{path}.".startswith((f"{dotted(steps)}.", f"{dotted(steps)}["))
-        ]
-        return max(on_the_way)[1]
+        while path not in self._lines_by_path:
+            path = path[: max(path.rfind("."), path.rfind("["), 0)]
+        return self._lines_by_path[path]
+
+    @cached_property
+    def _lines_by_path(self) -> dict[str, int]:
+        return {dotted(steps): line for steps, line in self.lines.items()}
 
     def error(self, location: Location | str, cause: str) -> SourceError:
         path = location if isinstance(location, str) else dotted(location)

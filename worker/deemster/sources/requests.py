@@ -9,6 +9,8 @@ import orjson
 
 from deemster.sources.files import SourceError, decode_text, place, read_lines
 
+_JSON_LINES = (".jsonl", ".ndjson")
+
 
 class Sourced(NamedTuple):
     """A request's bytes, and the file and line that they came from."""
@@ -33,10 +35,17 @@ def read_requests(path: str | Path) -> Iterator[Sourced]:
             yield from _yaml_documents(path, decode_text(b"".join(chain(head, lines)), path))
 
 
+def count_requests(path: str | Path) -> int:
+    """The lines of a JSON Lines file, and 1 for any other."""
+    if Path(path).suffix.lower() not in _JSON_LINES:
+        return 1
+    return sum(not line.isspace() for line in read_lines(path))
+
+
 def _format_of(suffix: str, first_lines: list[bytes]) -> Literal["lines", "json", "yaml"]:
     if suffix in (".yaml", ".yml"):
         return "yaml"
-    if suffix in (".jsonl", ".ndjson") or any(map(_is_whole_object, first_lines)):
+    if suffix in _JSON_LINES or any(map(_is_whole_object, first_lines)):
         return "lines"
     if suffix == ".json" or first_lines[0].lstrip().startswith((b"{", b"[")):
         return "json"

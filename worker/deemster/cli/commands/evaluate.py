@@ -4,7 +4,7 @@ import click
 
 from deemster.cli.inputs import Inputs, input_options
 from deemster.cli.output import Answered, Report, format_option
-from deemster.cli.terminal import with_progress
+from deemster.cli.progress import with_progress
 from deemster.messages.answer import answer
 
 
@@ -20,6 +20,6 @@ def command(inputs: Inputs, output_format: str) -> None:
     report = Report(output_format)
     requests = inputs.requests(report.complain)
     if not sys.stdout.isatty():
-        requests = with_progress(requests, "Evaluating")
+        requests = with_progress(requests, "Evaluating", inputs.estimate())
     report.print(Answered(answer(payload), place) for payload, place in requests)
     sys.exit(report.status)

@@ -1,11 +1,10 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from deemster.cli.exits import CommandError
-
-if TYPE_CHECKING:
-    from deemster.service.http.settings import HttpSettings
+from deemster.cli.settings import load_settings
+from deemster.service.http.settings import HttpSettings
 
 
 @click.command("serve")
@@ -29,7 +28,11 @@ def command(**flags: Any) -> None:
     from deemster.service.logs import configure_logging
     from deemster.sources.pieces import read_standards
 
-    settings = _settings({name: value for name, value in flags.items() if value is not None})
+    settings = load_settings(HttpSettings, **flags)
+    if settings.is_exposed:
+        raise CommandError(
+            f"{settings.host} is not a loopback address. To serve on it, set DEEMSTER_HTTP_TOKEN."
+        )
     standards = read_standards(settings.thresholds, settings.banks)
     try:
         listener = listen(settings.host, settings.port)
@@ -38,23 +41,3 @@ def command(**flags: Any) -> None:
     configure_logging()
     with listener:
         serve(listener, settings, standards)
-
-
-def _settings(flags: dict[str, Any]) -> "HttpSettings":
-    from pydantic import ValidationError
-
-    from deemster.engine.core.wording import describe
-    from deemster.service.http.settings import PREFIX, HttpSettings
-
-    try:
-        settings = HttpSettings(**flags)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        name = str(fault["loc"][0])
-        source = f"--{name}" if name in flags else PREFIX + name.upper()
-        raise CommandError(f"{source}: found {describe(fault['input'])}. {fault['msg']}.") from None
-    if settings.is_exposed:
-        raise CommandError(
-            f"{settings.host} is not a loopback address. To serve on it, set {PREFIX}TOKEN."
-        )
-    return settings

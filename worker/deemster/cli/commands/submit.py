@@ -6,6 +6,7 @@ import orjson
 
 from deemster.cli.inputs import Inputs, input_options
 from deemster.cli.output import Report, format_option
+from deemster.cli.progress import with_progress
 from deemster.cli.queue import (
     Submitted,
     connection_options,
@@ -13,7 +14,7 @@ from deemster.cli.queue import (
     submit_and_wait,
     timeout_option,
 )
-from deemster.cli.terminal import printable, with_progress
+from deemster.cli.terminal import printable
 from deemster.client import Client, Receipt, Settings
 from deemster.engine.core.wording import plural
 
@@ -38,7 +39,7 @@ def command(
     requests = inputs.requests(report.complain)
     prints_each = wait or output_format == "json"
     if not (prints_each and sys.stdout.isatty()):
-        requests = with_progress(requests, "Submitting")
+        requests = with_progress(requests, "Submitting", inputs.estimate())
     if wait:
         report.print(submit_and_wait(settings, requests, timeout))
     else:

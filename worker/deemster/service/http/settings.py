@@ -6,11 +6,11 @@ from pathlib import Path
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-PREFIX = "DEEMSTER_HTTP_"
-
 
 class HttpSettings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="DEEMSTER_HTTP_", env_ignore_empty=True, frozen=True
+    )
 
     host: str = Field("127.0.0.1", min_length=1, description="Beyond loopback, it needs a token.")
     port: int = Field(8000, ge=0, le=65535, description="0 takes any free port.")
