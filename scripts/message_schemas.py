@@ -57,7 +57,7 @@ def asyncapi(version: str) -> Schema:
             "field __data__; a request may use the field data instead.",
         },
         "defaultContentType": "application/json",
-        "servers": {"redis": {"host": "127.0.0.1:6379", "protocol": "redis"}},
+        "servers": {"redis": {"host": "127.0.0.1:6379", "pathname": "/0", "protocol": "redis"}},
         "channels": {
             name: {
                 "address": address,

@@ -21,6 +21,7 @@ from deemster.streams.inbox import BATCH_BYTES, MAX_DEATHS, Batch, Committed, In
 T = TypeVar("T")
 
 _PAUSE_SECONDS = 0.5
+_COMMIT_SECONDS = 1.0
 
 log = structlog.get_logger()
 
@@ -55,14 +56,14 @@ class Consumer:
 
     async def _answer(self, batch: Batch) -> None:
         replies: list[Reply] = []
-        size = 0
+        size, due = 0, time.monotonic() + _COMMIT_SECONDS
         async for reply in self._role.handle(batch):
             replies.append(reply)
             size += len(reply.body)
-            # A result can be far larger than its request, so these are bounded as well.
-            if size >= BATCH_BYTES:
+            # A small request can have a huge result, or take long, so these are bounded as well.
+            if size >= BATCH_BYTES or time.monotonic() >= due:
                 await self._commit(batch.kind, replies)
-                replies, size = [], 0
+                replies, size, due = [], 0, time.monotonic() + _COMMIT_SECONDS
         if replies:
             await self._commit(batch.kind, replies)
 

@@ -33,7 +33,7 @@ def command(inputs: Inputs, output_format: str) -> None:
     """Run the whole system once, on a private Redis.
 
     Starts a worker and an advisor, publishes the files (or an example of every kind), shows what
-    comes back, and cleans up. Exits 0 if every request got a result, whatever its verdict.
+    comes back, and cleans up. Exits 0 if the worker answered every request, whatever it said.
     """
     report = Report(output_format)
     requests = list(inputs.requests(report.complain)) if inputs.files else _examples()
@@ -50,7 +50,8 @@ def command(inputs: Inputs, output_format: str) -> None:
         raise CommandError(error, Exit.UNAVAILABLE) from None
     rejected = sum(is_rejection(answered.answer) for answered in answers)
     _say(f"\n{plural(len(answers) - rejected, 'result')}, {plural(rejected, 'rejection')}.")
-    sys.exit(Exit.BAD_INPUT if rejected else unreadable)
+    unsent = any(answered.answer["source_id"] is None for answered in answers)
+    sys.exit(Exit.BAD_INPUT if unsent else unreadable)
 
 
 def _say(text: str) -> None:
