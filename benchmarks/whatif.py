@@ -24,6 +24,8 @@ POLICIES = Path(__file__).parents[1] / "examples" / "policy-tests" / "policies.y
 class Run(NamedTuple):
     seconds: float
     busy_cores: float
+    idle_cores: float
+    """What is neither busy nor idle went to other programs."""
     megabytes: float
     """The peak resident size of the command and its processes together."""
 
@@ -48,6 +50,7 @@ def write_record(path: Path, count: int) -> None:
 def run(record: Path, count: int, *options: str) -> Run:
     command = [sys.executable, "-m", "deemster", "whatif", "--policies", str(POLICIES), str(record)]
     start, before, peak = time.perf_counter(), _children_seconds(), 0
+    idle_before = psutil.cpu_times().idle
     with psutil.Popen(
         [*command, "--format", "json", *options], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as process:
@@ -58,7 +61,8 @@ def run(record: Path, count: int, *options: str) -> Run:
     seconds = time.perf_counter() - start
     if report["total"] != count or not report["changed"]:
         raise SystemExit("Not all were judged, or none changed, so this measures nothing.")
-    return Run(seconds, (_children_seconds() - before) / seconds, peak / 1e6)
+    busy, idle = _children_seconds() - before, psutil.cpu_times().idle - idle_before
+    return Run(seconds, busy / seconds, idle / seconds, peak / 1e6)
 
 
 def _children_seconds() -> float:
@@ -90,6 +94,7 @@ def main() -> bool:
     figure(f"{MANY:,} requests", many["seconds"], "s")
     figure("speed, over that of one process", alone["seconds"].over(many["seconds"]), "times")
     figure(f"peak memory for {MANY:,}", many["megabytes"], "MB")
+    figure("left idle on the machine", many["idle_cores"], "cores")
     share = many["busy_cores"].scaled(1 / cores())
     growth = many["megabytes"].over(few["megabytes"])
     return all(
