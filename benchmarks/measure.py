@@ -2,9 +2,12 @@
 
 import gc
 import statistics
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+
+import psutil
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Sample:
         median, low, high = (
             f"{value:,.{digits}f}" for value in (self.median, min(self.values), max(self.values))
         )
-        return f"{median} ({low} to {high})"
+        return f"{median} ({low} to {high})" if len(self.values) > 1 else median
 
 
 def cpu_seconds(
@@ -44,6 +47,15 @@ def cpu_seconds(
             contender()
             seconds[name].append(time.process_time() - start)
     return {name: Sample(values[1:]) for name, values in seconds.items()}
+
+
+def cpu_of(pid: int) -> float:
+    """The CPU seconds that a running process has used, on all its threads."""
+    if sys.platform == "linux":
+        # The clock of clock_getcpuclockid(3). psutil counts only in steps of 10 ms here.
+        return time.clock_gettime(~pid << 3 | 2)
+    times = psutil.Process(pid).cpu_times()
+    return float(times.user + times.system)
 
 
 def figure(name: str, sample: Sample, unit: str) -> None:

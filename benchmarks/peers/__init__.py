@@ -1,0 +1,1 @@
+"""What deemster is measured against: other engines, and simpler consumers of the streams."""
