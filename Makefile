@@ -32,11 +32,16 @@ bench: .venv/.dev  ## All benchmarks, beside their peers
 test-model: .venv/.dev  ## The advisor against a real, small language model
 	$(BIN)/pytest -m slow -s tests/advisor/real_model
 
+test-browser: .venv/.dev  ## The what-if page in Chromium
+	$(BIN)/pytest -m slow tests/audit/test_whatif_page.py
+
+test-versions: .venv/.dev  ## The tests on the lowest dependencies, and on the newest Python
+	$(BIN)/python -m scripts.try_versions $(ARGS)
+
 test-deploy: .venv/.dev  ## Check deploy/ and docker-compose.yml with their own tools
 	$(BIN)/pytest -m slow tests/deploy tests/cli/test_gate_in_use.py
 
 pins: .venv/.dev  ## Pin the newest versions of all dependencies
-	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile --quiet --universal --upgrade --all-extras --no-header --no-annotate \
 		--python-version 3.11 --output-file constraints.txt pyproject.toml
 
@@ -49,11 +54,13 @@ $(BIN)/python:
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing deemster and its dependencies into .venv"
 	@$(INSTALL) --editable .
+	@$(BIN)/python -m compileall -q worker
 	@$(BIN)/python -m deemster.service.local.install
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing deemster, its extras and the test tools into .venv"
 	@$(INSTALL) --editable '.[dev]'
+	@$(BIN)/python -m compileall -q worker
 	@$(BIN)/python -m deemster.service.local.install
 	@touch $@ .venv/.run

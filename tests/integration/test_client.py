@@ -81,6 +81,13 @@ def test_what_is_not_acknowledged_comes_again(queue):
     assert next(impatient.results("pillar", consumer="two")).message == second != first
 
 
+def test_a_reader_that_runs_to_the_end_meets_each_result_once(queue):
+    for number in range(200):
+        queue.redis.xadd(queue.stream("results"), {"__data__": json.dumps({"number": number})})
+    deliveries = queue.client(claim_idle_seconds=0.001).results("new", follow=False)
+    assert [delivery.message["number"] for delivery in deliveries] == list(range(200))
+
+
 def _ask(client, answers):
     answers.put(client.ask(judge_request(1))["result"])
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import structlog
 
-from deemster.service.pulse import GroupLostError, Pulse
+from deemster.service.pulse import Pulse
 from deemster.streams import layout, upkeep
-from deemster.streams.errors import REDIS_ERRORS
+from deemster.streams.errors import REDIS_ERRORS, GroupLostError
 from deemster.streams.inbox import Inbox
 from deemster.streams.link import Link
 from deemster.streams.names import Partition
@@ -43,6 +43,7 @@ class Caretaker:
         """One Cluster node that is down must not keep the others' partitions from their upkeep."""
         fault = None
         for inbox in self._inboxes:
+            self._pulse.beat(_NAME)
             try:
                 await inbox.announce(_PRESENCE_SECONDS)
                 if self._retention:

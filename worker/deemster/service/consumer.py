@@ -12,10 +12,11 @@ from typing import TypeVar
 import structlog
 
 from deemster.messages.kinds import Kind
-from deemster.service.pulse import GroupLostError, Pulse
+from deemster.service.pulse import Pulse
 from deemster.service.role import Role
 from deemster.service.settings import ConsumerSettings
 from deemster.streams.entries import id_order
+from deemster.streams.errors import GroupLostError
 from deemster.streams.inbox import BATCH_BYTES, MAX_DEATHS, Batch, Committed, Inbox, Reply
 
 T = TypeVar("T")

@@ -11,7 +11,13 @@ import structlog
 
 from deemster.service.board import Row
 from deemster.service.settings import ConsumerSettings
-from deemster.streams.errors import REDIS_ERRORS, UnavailableError, explain, lost_its_group
+from deemster.streams.errors import (
+    REDIS_ERRORS,
+    GroupLostError,
+    UnavailableError,
+    explain,
+    lost_its_group,
+)
 
 T = TypeVar("T")
 
@@ -24,10 +30,6 @@ log = structlog.get_logger()
 
 class StoppedError(Exception):
     """The process was told to stop while Redis was unusable."""
-
-
-class GroupLostError(Exception):
-    """The group is gone, and with it whatever was pending."""
 
 
 class Pulse:

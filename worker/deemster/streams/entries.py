@@ -43,6 +43,11 @@ def read_entry(stream: str, entry_id: bytes, fields: Fields) -> Entry:
     return Entry(stream, own_id, source_id, payload, traceparent, fields)
 
 
+def entry_from_script(stream: str, entry_id: bytes, flat: list[bytes]) -> Entry:
+    """A script gives the fields as one list of names and values."""
+    return read_entry(stream, entry_id, dict(zip(flat[::2], flat[1::2], strict=True)))
+
+
 def id_order(entry_id: str) -> tuple[int, int]:
     """Entry ids compare as two integers, milliseconds and a sequence number, and not as text."""
     milliseconds, _, sequence = entry_id.partition("-")

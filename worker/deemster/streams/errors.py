@@ -27,6 +27,10 @@ class WaitError(QueueError, TimeoutError):
     """No answer came in time. The request stays queued, and will still be answered."""
 
 
+class GroupLostError(Exception):
+    """Somebody dropped the group, or Redis lost its data. Its consumer creates it again."""
+
+
 def explain(error: Exception, address: str) -> QueueError:
     """A redis-py error as one of ours. `address` has no password in it."""
     # A failed pipeline quotes its command, and with it the body of a request.

@@ -17,7 +17,7 @@ from deemster.engine.core.limits import MAX_REQUEST_BYTES
 from deemster.messages.envelope import MAX_ENVELOPE_BYTES
 from deemster.messages.kinds import Kind
 from deemster.messages.models import Message
-from deemster.streams.entries import Entry, read_entry
+from deemster.streams.entries import Entry, entry_from_script, read_entry
 from deemster.streams.link import BLOCK_MILLISECONDS, Argument, Link
 from deemster.streams.names import WORKERS, Partition
 
@@ -91,7 +91,7 @@ class Inbox:
         if isinstance(reply, bytes):
             return reply.decode(errors="replace")
         return [
-            Batch(kind, [_from_script(stream, *entry) for entry in entries])
+            Batch(kind, [entry_from_script(stream, *entry) for entry in entries])
             for (stream, kind), entries in zip(self.kinds.items(), reply, strict=True)
             if entries
         ]
@@ -119,7 +119,7 @@ class Inbox:
             return None
         if len(reply) == 1:
             return Claimed(None, reply[0].decode(), deaths=0)
-        entry = _from_script(stream, reply[0], reply[1])
+        entry = entry_from_script(stream, reply[0], reply[1])
         return Claimed(entry, entry.id, deaths=reply[2] - 1)
 
     async def acquit(self, kind: Kind, entry: Entry) -> None:
@@ -149,10 +149,6 @@ class Inbox:
 
     async def leave(self) -> None:
         await self.link.redis.zrem(self.partition.presence(self.group), self.consumer)
-
-
-def _from_script(stream: str, entry_id: bytes, flat: list[bytes]) -> Entry:
-    return read_entry(stream, entry_id, dict(zip(flat[::2], flat[1::2], strict=True)))
 
 
 def _mark(message: Message) -> bytes:

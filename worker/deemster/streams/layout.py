@@ -20,7 +20,7 @@ async def check_count(link: Link, *, record: bool = False) -> None:
     recorded = await recorded_count(link)
     if recorded is None and record:
         key = names.partition_count_key(link.settings.prefix)
-        recorded = int(await link.script("record_count", [key], [own]))
+        recorded = int(await link.script("set_once", [key], [own]))
     if recorded not in (None, own):
         raise SetupError(
             f"DEEMSTER_PARTITIONS is {own} here, but {link.settings.prefix} runs with {recorded}. "

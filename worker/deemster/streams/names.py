@@ -71,6 +71,11 @@ def partition_count_key(prefix: str) -> str:
     return f"{prefix}.state.partitions"
 
 
+def recorder_key(prefix: str, group: str) -> str:
+    """The folder that a recorder's group serves. That group owns it."""
+    return f"{prefix}.state.recorders.{group}"
+
+
 def partitions(prefix: str, count: int, *, cluster: bool) -> list[Partition]:
     if count == 1 and not cluster:
         return [Partition(prefix)]

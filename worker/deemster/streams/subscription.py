@@ -96,7 +96,7 @@ class Subscription:
             if not lost_its_group(error):
                 raise
         await self._join(stream)
-        return await self._new(stream, None)
+        return await self._read_in_group(stream, None)
 
     async def _held(self, stream: str) -> list[Entry]:
         """What a consumer of this name left unacknowledged, first and in order."""

@@ -4,11 +4,11 @@ import socket
 
 from deemster.audit.record.folder import Folder
 from deemster.messages.kinds import KINDS
-from deemster.streams.entries import Entry, read_entry
-from deemster.streams.errors import SetupError
+from deemster.streams.entries import Entry, entry_from_script
+from deemster.streams.errors import GroupLostError, SetupError
 from deemster.streams.inbox import BATCH_BYTES
 from deemster.streams.link import Link
-from deemster.streams.names import Partition
+from deemster.streams.names import Partition, recorder_key
 from deemster.streams.subscription import Subscription
 from deemster.streams.survey import groups_of
 
@@ -16,10 +16,6 @@ from deemster.streams.survey import groups_of
 _CONSUMER = "recorder"
 _BATCH_ENTRIES = 500
 _ANY_SIZE = 2**53
-
-
-class GroupLostError(Exception):
-    """Somebody dropped the group, or Redis lost its data."""
 
 
 class Group:
@@ -30,7 +26,7 @@ class Group:
             for partition in link.partitions
             for stream in (*map(partition.requests, KINDS), partition.results)
         ]
-        self._owner_key = f"{link.settings.prefix}.state.recorders.{name}"
+        self._owner_key = recorder_key(link.settings.prefix, name)
 
     async def join(self) -> int:
         """Create the group at id 0 wherever it is missing, and say on how many streams it was."""
@@ -47,9 +43,8 @@ class Group:
     async def hold_for(self, folder: Folder) -> None:
         """Raises `SetupError` if the group serves another folder."""
         own = f"{folder.identity} {folder.path.resolve()} on {socket.gethostname()}"
-        # It sets a key unless that is set, even at maxmemory, which the recorder may have to cure.
         owner = await self.link.script(
-            "record_count", [self._owner_key], [own.encode(errors="replace")]
+            "set_once", [self._owner_key], [own.encode(errors="replace")]
         )
         identity, _, where = owner.decode(errors="replace").partition(" ")
         if identity != folder.identity:
@@ -72,10 +67,7 @@ class Group:
             [partition.results, partition.paused, stream],
             [self.name, _CONSUMER, _BATCH_ENTRIES, BATCH_BYTES, _ANY_SIZE, 0],
         )
-        return [
-            read_entry(stream, entry_id, dict(zip(flat[::2], flat[1::2], strict=True)))
-            for entry_id, flat in entries
-        ]
+        return [entry_from_script(stream, *entry) for entry in entries]
 
     async def acknowledge(self, entries: list[Entry]) -> None:
         await Subscription(self.link, (), self.name).acknowledge(entries)

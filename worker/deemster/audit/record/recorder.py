@@ -9,13 +9,13 @@ from functools import partial
 from redis.exceptions import ResponseError
 
 from deemster.audit.record.folder import Folder
-from deemster.audit.record.group import Group, GroupLostError
+from deemster.audit.record.group import Group
 from deemster.audit.record.journal import Journal
 from deemster.audit.record.lines import request_line, result_line
 from deemster.messages.kinds import KINDS
 from deemster.sources.changes import Warn
 from deemster.streams.entries import Entry
-from deemster.streams.errors import UnavailableError, lost_its_group
+from deemster.streams.errors import GroupLostError, UnavailableError, lost_its_group
 from deemster.streams.layout import check_count
 from deemster.streams.link import connected
 from deemster.streams.names import Partition
