@@ -190,15 +190,22 @@ def test_with_only_the_changed_files_known_a_folder_is_not_taken_for_a_root(tmp_
     assert placed("/ci/util.py", "/ci/pkg/main.py") == ["/ci/util.py"]
 
 
+def test_with_only_the_changed_files_known_a_namesake_lends_no_coverage(tmp_path):
+    checkout = Checkout(tmp_path, ["src/a.py", "scripts/util.py"])
+    found = locate([Named("src/a.py"), Named("util.py")], checkout, "report")
+    assert [at.path for at in found.values() if at.is_placed] == ["src/a.py"]
+
+
 @pytest.mark.parametrize(
     ("reported", "changed", "verdict"),
     [
         ("a/util.py", "a/new.py", "UNKNOWN"),
         ("util.py", "a/util.py", "UNKNOWN"),
         ("/elsewhere/other.py", "a/util.py", "UNKNOWN"),
-        ("a/util.py", "setup.py", "PASS"),
+        ("a/util.py", "setup.py", "UNKNOWN"),
+        ("a/util.py", "docs/theme.js", "PASS"),
     ],
-    ids=["never imported", "ambiguous", "the wrong report", "left out by the tool"],
+    ids=["never imported", "ambiguous", "the wrong report", "left out", "another language"],
 )
 def test_a_changed_file_that_is_not_mapped_is_reported(tmp_path, reported, changed, verdict):
     repo = Repo(tmp_path / "repo", dict.fromkeys(["a/util.py", "b/util.py", "setup.py"], ""))

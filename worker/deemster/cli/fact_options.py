@@ -58,9 +58,12 @@ _SUPPLIERS = {
     r"teams": "Pass --teams FILE, with that team in it.",
     r"checks": "Pass --github-checks FILE.",
     r"coverage\.base": "Pass --base-coverage FILE.",
-    r"coverage\.files\[\d+\]\.patch": "Pass --base REF, and --coverage FILE with that file in it.",
+    r"coverage\.files\[\d+\]\.patch": (
+        "Pass --base REF, and --coverage FILE with that file in it; or put it in exclude_paths."
+    ),
     r"coverage": "Pass --coverage FILE.",
     r"tests": "Pass --junit FILE.",
+    r"findings\[\d+\]\.path": "Have the tool name each file from the repository's root.",
     r"findings": "Pass --sarif FILE.",
     r"$": "Pass --base REF or --github-event FILE.",  # the head commit, which lies outside `data`
 }

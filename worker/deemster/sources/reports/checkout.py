@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +30,20 @@ class Checkout:
     paths: Sequence[str] = ()
     is_whole: bool = False
     """Whether `paths` are all of the repository's, or only the changed ones."""
+
+    def may_hold(self, path: str) -> bool:
+        """Whether an absolute path, as another machine has it, may be one of these files."""
+        if not _ABSOLUTE.match(path):
+            return False
+        namesakes = self._by_name.get(_steps(path)[-1], ())
+        return any(self.is_whole or path.endswith(f"/{own}") for own in namesakes)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in self.paths:
+            by_name[_steps(path)[-1]].append(path)
+        return by_name
 
 
 class Move(NamedTuple):

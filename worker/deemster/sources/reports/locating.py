@@ -37,6 +37,8 @@ def locate(files: Collection[Named], checkout: Checkout, report: str) -> dict[Na
     """Where each file of one report is. `report` is that report's own path."""
     index = Index(checkout, files)
     matches = {file: set(index.matches(file)) for file in files}
+    if not checkout.is_whole:
+        matches = _without_guessed_folders(matches)
     support = Counter(move for found in matches.values() for move in {m.move for m in found})
     most = max(support.values(), default=0)
     home = index.inside(str(Path(report).resolve())) or ()
@@ -56,6 +58,16 @@ def locate(files: Collection[Named], checkout: Checkout, report: str) -> dict[Na
     for target, claimants in claims.items():
         found |= dict.fromkeys(_upheld(claimants), Found(target, is_placed=True))
     return found
+
+
+def _without_guessed_folders(matches: dict[Named, set[Match]]) -> dict[Named, set[Match]]:
+    """A report that names one changed file from the root names the unchanged ones so too.
+
+    Its `util.py` is then not the changed `scripts/util.py`, though no other is known.
+    """
+    if all(any(match.move) for found in matches.values() for match in found):
+        return matches
+    return {file: {m for m in found if not m.move.on} for file, found in matches.items()}
 
 
 def _merit(match: Match, support: int, home: Steps) -> _Merit:

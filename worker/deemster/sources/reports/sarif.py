@@ -11,7 +11,7 @@ from deemster.sources.changes import Warn
 from deemster.sources.files import SourceError, place
 from deemster.sources.records import Cursor, open_json
 from deemster.sources.reports.checkout import Checkout, Named
-from deemster.sources.reports.locating import locate
+from deemster.sources.reports.locating import Found, locate
 from deemster.sources.reports.sarif_run import Reported, RunContext, reported
 from deemster.sources.reports.sarif_shapes import Artifact, Result, Run
 
@@ -40,11 +40,18 @@ def _findings(path: str, checkout: Checkout, warn: Warn) -> list[Finding] | None
         return None
     located = [pair for run in runs for pair in run or ()]
     found = locate({file for _, file in located if file}, checkout, path)
+    paths = {file: _path(where, checkout) for file, where in found.items()}
     for finding, file in located:
-        # With no path, a finding that may be in a changed file cannot pass for an old one.
-        if file and len(candidates := found[file].candidates) < 2:
-            finding["path"] = candidates[0] if candidates else found[file].path
+        if file and (known := paths[file]):
+            finding["path"] = known
     return [finding for finding, _ in located]
+
+
+def _path(found: Found, checkout: Checkout) -> str | None:
+    """With no path, a finding that may be in a changed file cannot pass for an old one."""
+    if found.candidates:
+        return found.candidates[0] if len(found.candidates) == 1 else None
+    return None if checkout.may_hold(found.path) else found.path
 
 
 def _log(cursor: Cursor, path: str, warn: Warn) -> list[list[Located] | None]:

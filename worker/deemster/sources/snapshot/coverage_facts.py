@@ -1,7 +1,5 @@
 """Coverage as facts: the totals, and what it says of the lines that a change adds."""
 
-from posixpath import basename
-
 from deemster.engine.core.paths import extension
 from deemster.engine.core.values import JsonObject
 from deemster.engine.core.wording import listing, quote
@@ -44,7 +42,7 @@ def _patch(lines: Lines, change: Change) -> JsonObject:
 
 def _unmapped(coverage: Coverage, changes: Changes) -> list[Change]:
     """The source files that gained lines, and that no report is known to speak of."""
-    measured = {extension(path) for path in (*coverage.placed, *coverage.strays)} - {""}
+    measured = _measured_kinds(coverage)
     return [
         change
         for change in changes.files
@@ -57,21 +55,18 @@ def _unmapped(coverage: Coverage, changes: Changes) -> list[Change]:
 
 
 def _in_doubt(coverage: Coverage, unmapped: list[Change]) -> list[str]:
-    """Those where the mapping may have failed, as against those that the tool left out.
+    """Those of a kind that is measured, or all of them if nothing in the reports was placed.
 
     They are listed without `patch_` figures, so that patch coverage is unknown. A new file of a
     kind that is measured needs no entry: the Judge doubts it for being absent.
     """
-    stray_names = {basename(path) for path in coverage.strays}
-    stray_kinds = set(map(extension, coverage.strays))
-    placed_kinds = set(map(extension, coverage.placed))
+    measured = _measured_kinds(coverage)
     return [
         change.path
         for change in unmapped
-        if not (change.status == "added" and extension(change.path) in stray_kinds | placed_kinds)
-        and (
-            not coverage.placed
-            or basename(change.path) in stray_names
-            or extension(change.path) in stray_kinds - placed_kinds
-        )
+        if (change.status != "added" if extension(change.path) in measured else not coverage.placed)
     ]
+
+
+def _measured_kinds(coverage: Coverage) -> set[str]:
+    return {extension(path) for path in (*coverage.placed, *coverage.strays)} - {""}
