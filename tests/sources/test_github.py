@@ -214,7 +214,11 @@ def test_the_merge_that_actions_checks_out_stands_for_the_pull_requests_head(giv
         ("reviews", [file("a")], "state: is required"),
         ("reviews", {}, "state: is required"),
         ("reviews", "null", "wanted an object"),
+        ("reviews", [{"id": 1, "context": "ci", "state": "success"}], "state: found"),
+        ("reviews", PULL | {"state": "open"}, "state: found"),
         ("checks", [file("a")], "id: is required"),
+        ("checks", [{"id": 1, "name": "bug", "color": "d73a4a"}], '"bug" has no status'),
+        ("checks", '[{"id": 1e30, "name": "test", "status": "queued"}]', "id: "),
         ("checks", {"total_count": 31, "check_runs": [check_run(1, 1, None)]}, "1 of 31"),
     ],
 )

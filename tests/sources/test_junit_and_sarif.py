@@ -130,6 +130,18 @@ def test_paths_are_the_repositorys(tmp_path):
     ]
 
 
+def test_a_finding_that_may_be_in_the_repository_keeps_no_foreign_path(tmp_path):
+    def paths(uris, *flags):
+        content = log([at(uri=f"file://{uri}") for uri in uris])
+        return [found.get("path") for found in findings(tmp_path, content, *flags)]
+
+    repo = Repo(tmp_path / "repo", {"service/main.py": ""})
+    assert paths(["/app/main.py"], *repo.flags) == [None]
+    files = save(tmp_path / "files.json", [{"filename": "src/a.py"}])
+    uris = ["/ci/src/a.py", "/usr/lib/a.py"]
+    assert paths(uris, "--github-files", files) == [None, "/usr/lib/a.py"]
+
+
 @pytest.mark.parametrize(
     "content",
     [log(None), log([], invocations=[{"executionSuccessful": False}]), {"runs": []}],
@@ -160,9 +172,13 @@ def test_logs_merge_in_any_order(tmp_path):
         ({"runs": [{}]}, "runs[0].tool: is required"),
         (log({}), "runs[0].results is not a list"),
         (log([{"level": "fatal"}]), "runs[0].results[0].level"),
+        (
+            log([{"locations": [{"physicalLocation": {"region": {"startLine": 1e18}}}]}]),
+            "startLine",
+        ),
         ('{"runs": [{"tool": ' + "[" * 2000, "nested deeper"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_wrong_log_is_named(tmp_path, content, cause):
     message = refusal("facts", "--sarif", save(tmp_path / "bad.sarif", content))

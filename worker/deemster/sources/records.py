@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import ijson
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from deemster.engine.core.errors import Location, summarise
 from deemster.engine.core.limits import MAX_DEPTH
@@ -17,6 +17,10 @@ from deemster.sources.reports.text import read_chunks, split_lines
 _OPENING = ("start_map", "start_array")
 _CLOSING = ("end_map", "end_array")
 _FAULTS = (ijson.JSONError, UnicodeDecodeError, OverflowError)
+
+Whole = Annotated[int, Field(gt=-(2**53), lt=2**53)]
+"""A number that a request can carry."""
+Count = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 class Record(BaseModel):

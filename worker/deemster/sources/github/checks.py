@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from deemster.engine.core.wording import quote
 from deemster.engine.judge.snapshot import CheckRun
 from deemster.sources.files import SourceError
 from deemster.sources.github.pages import read_objects
-from deemster.sources.records import Record
+from deemster.sources.records import Record, Whole
 
 _WHAT = "a list of check runs"
 _LISTS = ("check_runs", "statuses", "workflow_runs")
@@ -22,7 +23,7 @@ class _Suite(Record):
 
 
 class _CheckRun(Record):
-    id: int
+    id: Whole
     name: str
     head_sha: str | None = None
     status: str = "completed"
@@ -32,7 +33,7 @@ class _CheckRun(Record):
 
 
 class _Status(Record):
-    id: int
+    id: Whole
     context: str
     state: str
 
@@ -72,7 +73,10 @@ def read_checks(paths: Iterable[str]) -> list[CheckRun]:
 def _page(path: str, value: Any) -> _Page:
     if isinstance(value, dict) and not value.keys().isdisjoint(_LISTS):
         return _Page.read(value, path, (), _WHAT)
-    return _Page(check_runs=[_CheckRun.read(value, path, (), _WHAT)])
+    run = _CheckRun.read(value, path, (), _WHAT)
+    if run.model_fields_set.isdisjoint(("status", "conclusion")):  # a label has an id and a name
+        raise SourceError(path, f"is not {_WHAT}: {quote(run.name)} has no status")
+    return _Page(check_runs=[run])
 
 
 def _runs(page: _Page, workflows: dict[int | None, str]) -> Iterator[CheckRun]:

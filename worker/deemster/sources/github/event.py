@@ -1,11 +1,9 @@
 """A pull request, from a webhook payload or from the API's own answer about it."""
 
-from pydantic import NonNegativeInt
-
 from deemster.engine.judge.snapshot import PullRequest
 from deemster.sources.files import SourceError
 from deemster.sources.github.pages import User, read_objects
-from deemster.sources.records import Record
+from deemster.sources.records import Count, Record
 
 _WHAT = "a pull request's event"
 
@@ -27,7 +25,7 @@ class _Label(Record):
 class Pull(Record):
     """A review's event lacks the three counts."""
 
-    number: int | None = None
+    number: Count | None = None
     title: str | None = None
     body: str = ""  # GitHub sends null for an empty one
     user: User = User()
@@ -36,9 +34,9 @@ class Pull(Record):
     labels: list[_Label] | None = None
     draft: bool | None = None
     mergeable: bool | None = None
-    changed_files: NonNegativeInt | None = None
-    additions: NonNegativeInt | None = None
-    deletions: NonNegativeInt | None = None
+    changed_files: Count | None = None
+    additions: Count | None = None
+    deletions: Count | None = None
 
     def facts(self) -> PullRequest:
         return {
@@ -55,7 +53,7 @@ class Pull(Record):
 
 class Event(Record):
     pull_request: Pull
-    number: int | None = None
+    number: Count | None = None
     repository: _Repo = _Repo()
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from pydantic import NonNegativeInt
-
 from deemster.engine.core.paths import extension
 from deemster.engine.core.wording import listing, quote
 from deemster.engine.judge.facts import status_of
@@ -11,7 +9,7 @@ from deemster.sources.changes import Change, Changes, Warn, added_lines, inert_p
 from deemster.sources.file_kinds import TEXT_EXTENSIONS
 from deemster.sources.github.event import Pull
 from deemster.sources.github.pages import read_items
-from deemster.sources.records import Record
+from deemster.sources.records import Count, Record
 
 _MOST_LISTED = 3000
 _PAGE_SIZES = (30, 100)
@@ -23,8 +21,8 @@ class _File(Record):
     previous_filename: str | None = None
     status: str | None = None
     sha: str | None = None
-    additions: NonNegativeInt | None = None
-    deletions: NonNegativeInt | None = None
+    additions: Count | None = None
+    deletions: Count | None = None
     patch: str | None = None
 
     @property

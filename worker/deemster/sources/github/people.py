@@ -1,17 +1,23 @@
 """Who reviewed a pull request, who wrote its commits, and who is in which team."""
 
 from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
 
 from deemster.engine.judge.snapshot import Review
 from deemster.sources.documents import load_document
 from deemster.sources.github.pages import User, read_items
 from deemster.sources.records import Record
 
+_State = Literal["APPROVED", "CHANGES_REQUESTED", "COMMENTED", "DISMISSED", "PENDING"]
+
 
 class _Review(Record):
     id: int | None = None
     user: User = User()
-    state: str
+    # A pull request and a commit status have a state too, and must not pass for no review.
+    state: Annotated[_State, BeforeValidator(lambda state: str(state).upper())]
     commit_id: str | None = None
     submitted_at: str = ""
 
@@ -31,10 +37,10 @@ def read_reviews(paths: Iterable[str]) -> list[Review]:
     listed = read_items(paths, _Review, "a list of reviews")
     distinct = {review.id or -index: review for index, review in enumerate(listed)}
     return [
-        {"user": review.user.login, "state": review.state.upper(), "commit_sha": review.commit_id}
+        {"user": review.user.login, "state": review.state, "commit_sha": review.commit_id}
         for review in sorted(distinct.values(), key=lambda r: (r.submitted_at, r.id or 0))
         # A deleted account's review has no user, and binds nobody.
-        if review.user.login and review.state.upper() != "PENDING"
+        if review.user.login and review.state != "PENDING"
     ]
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict
 from pydantic.alias_generators import to_camel
 
-from deemster.sources.records import Record
+from deemster.sources.records import Record, Whole
 
 Level = Literal["error", "warning", "note", "none"]
 
@@ -73,7 +73,7 @@ class Artifact(Part):
 
 
 class Region(Part):
-    start_line: int = 0
+    start_line: Whole = 0
 
 
 class PhysicalLocation(Part):
