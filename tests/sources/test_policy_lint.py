@@ -102,3 +102,17 @@ def test_sound_policies_have_no_mistakes():
 - {name: b, policy_type: file_extension, parameters: {allowed_extensions: [.py, "", 7z, 001]}}
 - {name: c, policy_type: checks, parameters: {required: [a], accept: [Neutral, green]}}
 """)
+
+
+def test_what_stands_beside_the_policies_in_vain_is_reported():
+    assert mistakes("""\
+shared: &paths [vendor/]
+policies:
+  - {name: a, policy_type: pr_size, parameters: {exclude_paths: *paths}}
+severity: WARN
+polices:
+  - {name: b, policy_type: tests}
+""") == [
+        (4, "severity: stands outside every policy, so it is ignored; indent it"),
+        (5, 'polices: is ignored; did you mean "policies"?'),
+    ]

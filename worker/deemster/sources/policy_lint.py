@@ -59,7 +59,7 @@ def lint(path: str | Path, text: str | None = None) -> Linted:
     except SourceError as error:
         return Linted(0, [error])
     compilation = Compilation(CHECKERS)
-    problems = list(file.mistakes)
+    problems = [*file.mistakes, *_stray_keys(file.document.value)]
     for steps, written in file.written.items():
         if isinstance(written, dict):
             problems += _unknown_fields(written, steps)
@@ -69,6 +69,15 @@ def lint(path: str | Path, text: str | None = None) -> Linted:
     by_place = {found["path"]: found for found in reversed(problems)}
     mistakes = map(file.error, reversed(by_place.values()))
     return Linted(len(file.written), sorted(mistakes, key=lambda mistake: mistake.line or 0))
+
+
+def _stray_keys(top: object) -> Iterator[Problem]:
+    """Other keys may stand beside `policies`, for anchors. These were meant to have an effect."""
+    for key in top if isinstance(top, dict) else ():
+        if key in ("level", "severity", "policy_type", "parameters"):
+            yield problem((key,), "stands outside every policy, so it is ignored; indent it")
+        elif key != "policies" and (hint := suggestion(key, ["policies"])):
+            yield problem((key,), f"is ignored{hint}")
 
 
 def _unknown_fields(written: JsonObject, steps: Steps) -> Iterator[Problem]:
