@@ -1,20 +1,21 @@
 """From a request to a verdict per policy, and the worst of them. What is UNKNOWN never passes."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from deemster.engine.core.errors import RequestError
-from deemster.engine.core.validation import validate
 from deemster.engine.core.values import JsonObject
 from deemster.engine.judge.compiled import compile_policies
 from deemster.engine.judge.facts import Facts
 from deemster.engine.judge.outcome import Outcome
 from deemster.engine.judge.policy import Policy
-from deemster.engine.judge.snapshot import SNAPSHOT, FactSnapshot
+from deemster.engine.judge.snapshot import FactSnapshot, read_snapshot
 
 Result = Literal["PASS", "WARN", "BLOCK"]
 
 
-class Decision(NamedTuple):
+@dataclass(slots=True)
+class Decision:
     """`outcomes` and `weights` run parallel to `policies`."""
 
     result: Result
@@ -28,7 +29,7 @@ def decide(request: JsonObject) -> Decision:
     if "fact_snapshot" not in request:
         raise RequestError.at(["fact_snapshot"], "is required, and was not found")
     policies, checkers, matcher = compile_policies(request.get("applied_policies"))
-    snapshot = validate(SNAPSHOT, request["fact_snapshot"], ["fact_snapshot"])
+    snapshot = read_snapshot(request["fact_snapshot"])
     facts = Facts(snapshot, matcher)
     outcomes = [checker.check(facts) for checker in checkers]
     weights = list(map(_weigh, policies, outcomes))

@@ -59,14 +59,16 @@ class FileList(PathList):
 
     def __init__(self, entries: list[ChangedFile], matcher: PathMatcher) -> None:
         self.entries = entries
-        self._renamed = [
-            index
-            for index, file in enumerate(entries)
-            if file.get("previous_path") and status_of(file) != "added"  # a copy leaves its source
-        ]
-        paths = [file["path"] for file in entries]
-        paths += [entries[index]["previous_path"] or "" for index in self._renamed]
-        PathList.__init__(self, paths, matcher)
+        self._renamed: list[int] = []
+        paths: list[str] = []
+        previous_paths = []
+        for file in entries:
+            # A copy, which counts as added, leaves its source as it was.
+            if "previous_path" in file and file["previous_path"] and status_of(file) != "added":
+                self._renamed.append(len(paths))
+                previous_paths.append(file["previous_path"])
+            paths.append(file["path"])
+        PathList.__init__(self, paths + previous_paths, matcher)
 
     def index_of(self, slot: int) -> int:
         """The index of the file that a slot belongs to."""

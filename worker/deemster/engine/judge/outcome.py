@@ -73,6 +73,8 @@ def all_of(outcomes: Sequence[Outcome]) -> Outcome:
     """Join the parts of one policy. A proven violation outranks an unknown."""
     if len(outcomes) == 1:
         return outcomes[0]
+    if outcomes.count(PASSED) == len(outcomes):
+        return PASSED
     for verdict in ("FAIL", "UNKNOWN"):
         if parts := [outcome for outcome in outcomes if outcome.verdict == verdict]:
             cited = [citation for part in parts for citation in part.citations]

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -24,7 +25,8 @@ class Tally(NamedTuple):
     """The indexes of the files that lack it."""
 
 
-class Scope(NamedTuple):
+@dataclass(slots=True)
+class Scope:
     """The files that remain. `slots` is None when nothing was narrowed."""
 
     files: FileList
@@ -91,8 +93,10 @@ class ScopedChecker(Checker):
         return Scope(facts.files, self.remaining(facts.files) if self.narrows else None)
 
     def check(self, facts: Facts) -> Outcome:
+        if not self.narrows:
+            return self.check_scope(facts, Scope(facts.files, None) if facts.files else None)
         scope = self.scope(facts)
-        if not self.narrows or (scope and scope.slots):
+        if scope and scope.slots:
             return self.check_scope(facts, scope)
         doubt = unlisted(facts)
         return _NONE_REMAIN if doubt is None else self.check_in_doubt(facts, scope, doubt)

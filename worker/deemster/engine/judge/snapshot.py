@@ -2,12 +2,13 @@
 
 from typing import Annotated, Required
 
+import msgspec
 from pydantic import ConfigDict, Field, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
-from deemster.engine.core.validation import Items
+from deemster.engine.core.validation import Items, validate
 
-Count = Annotated[int, Field(ge=0)]
+Count = Annotated[int, Field(ge=0), msgspec.Meta(ge=0)]
 
 
 class IngestionStatus(TypedDict, total=False):
@@ -152,7 +153,7 @@ class Data(TypedDict, total=False):
     findings: Items[Finding] | None
 
 
-@with_config(ConfigDict(strict=True))
+@with_config(ConfigDict(strict=True, defer_build=True))
 class FactSnapshot(TypedDict, total=False):
     """What is known of a pull request at one commit. Unknown fields are allowed, and hashed."""
 
@@ -164,3 +165,11 @@ class FactSnapshot(TypedDict, total=False):
 
 
 SNAPSHOT = TypeAdapter(FactSnapshot)
+
+
+def read_snapshot(value: object) -> FactSnapshot:
+    """Raises `RequestError`. msgspec accepts in half the time, and pydantic says what is wrong."""
+    try:
+        return msgspec.convert(value, FactSnapshot)
+    except msgspec.ValidationError:
+        return validate(SNAPSHOT, value, ["fact_snapshot"])

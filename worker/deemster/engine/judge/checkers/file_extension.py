@@ -4,7 +4,7 @@ from functools import cached_property
 
 from pydantic import Field
 
-from deemster.engine.core.paths import extension
+from deemster.engine.core.paths import extension, extensions
 from deemster.engine.core.wording import quote
 from deemster.engine.judge.doubts import missing, unlisted
 from deemster.engine.judge.facts import Facts, FileList, status_of
@@ -46,15 +46,9 @@ class FileExtension(ScopedChecker):
         if scope is None:
             return missing("changes.files")
         files = scope.files
-        extensions = {index: extension(files.paths[index]) for index in scope.new_paths()}
-        refused = {found for found in set(extensions.values()) if self._refuses(found)}
-        offenders = [
-            index
-            for index, found in extensions.items()
-            if found in refused and status_of(files.entries[index]) != "removed"
-        ]
-        if offenders:
-            citations = (self._cite(files, index, extensions[index]) for index in offenders)
+        refused = self._refused(extensions(files.paths))
+        if refused and (offenders := _having(refused, scope)):
+            citations = (self._cite(files, index) for index in offenders)
             return failed_by_each(citations, len(offenders))
         return passed_unless(unlisted(facts))
 
@@ -62,11 +56,16 @@ class FileExtension(ScopedChecker):
         message = f"Every extension is {self._expected}."
         yield ground("changes.files", self._expected, message, "Add a file with another extension.")
 
-    def _refuses(self, found: str) -> bool:
-        name = _comparable(found)
-        return name in self._forbidden or (bool(self._allowed) and name not in self._allowed)
+    def _refused(self, found: set[str]) -> set[str]:
+        allowed, forbidden = self._allowed, self._forbidden
+        return {
+            written
+            for written in found
+            if (name := written.casefold()) in forbidden or (allowed and name not in allowed)
+        }
 
-    def _cite(self, files: FileList, index: int, found: str) -> Citation:
+    def _cite(self, files: FileList, index: int) -> Citation:
+        found = extension(files.paths[index])
         fact_path, path = files.cite(index)
         shown = quote(path)
         has = f"the extension {quote(found)}" if found else "no extension"
@@ -78,6 +77,17 @@ class FileExtension(ScopedChecker):
             remedy=f"Remove {shown}, or use a file whose extension is {self._expected}.",
             path=path,
         )
+
+
+def _having(refused: set[str], scope: Scope) -> list[int]:
+    paths, entries, endings = scope.files.paths, scope.files.entries, tuple(refused)
+    return [
+        index
+        for index in scope.new_paths()
+        if paths[index].endswith(endings)  # a quick first look
+        and extension(paths[index]) in refused
+        and status_of(entries[index]) != "removed"
+    ]
 
 
 def _comparable(written: str) -> str:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import Field
 
@@ -25,7 +26,8 @@ _DEFAULT_MAX_FILES = 20
 _LINE_FIGURES: tuple[Literal["additions", "deletions"], ...] = ("additions", "deletions")
 
 
-class Size(NamedTuple):
+@dataclass(slots=True)
+class Size:
     """With a doubt, the amount is a lower bound."""
 
     amount: int
@@ -86,9 +88,9 @@ class PrSize(ScopedChecker):
         return Size(listed, "changes.files", unlisted(facts))
 
     def _lines(self, facts: Facts, scope: Scope | None) -> Size:
-        lines, fact_path, doubt = 0, "changes", None
+        lines, fact_path, doubt, totals = 0, "changes", None, self._totals(facts)
         for figure in _LINE_FIGURES:
-            stated = self._totals(facts).get(figure)
+            stated = totals.get(figure)
             if stated is not None:
                 lines += stated
             elif scope is None:

@@ -1,0 +1,40 @@
+import json
+
+import pytest
+from pydantic import ValidationError
+
+from deemster import RequestError
+from deemster.engine.judge.snapshot import SNAPSHOT, read_snapshot
+from tests.support.commands import VECTORS, json_lines
+
+INTRUDERS = [None, True, -1, 0, 0.5, "1", "true", [], [1], ["a"], [{}], {}, {"a": 1}]
+
+
+def places(value, path=()):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            step = (*path, key if isinstance(key, str) else 0)
+            yield step, value, key
+            yield from places(value[key], step)
+
+
+def test_msgspec_accepts_only_what_pydantic_does_and_reads_it_alike():
+    cases = [case for path in VECTORS.glob("gates*.jsonl") for case in json_lines(path.read_text())]
+    tried = set()
+    for snapshot in (case["request"]["fact_snapshot"] for case in cases):
+        for path, container, key in list(places(snapshot)):
+            if path in tried:
+                continue
+            tried.add(path)
+            original = container[key]
+            for container[key] in INTRUDERS:
+                try:
+                    expected = SNAPSHOT.validate_python(snapshot)
+                except ValidationError:
+                    with pytest.raises(RequestError):
+                        read_snapshot(snapshot)
+                else:
+                    read = read_snapshot(snapshot)
+                    assert json.dumps(read, sort_keys=True) == json.dumps(expected, sort_keys=True)
+            container[key] = original
+    assert len(tried) > 70
