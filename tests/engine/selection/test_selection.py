@@ -3,12 +3,15 @@ import decimal
 import doctest
 import json
 from decimal import Decimal
+from enum import Enum
 from importlib.resources import files
 from types import MappingProxyType
 from unittest import mock
+from uuid import UUID
 
 import jsonschema
 import pytest
+from orjson import Fragment
 from pydantic import TypeAdapter
 
 from deemster import RequestError, select
@@ -231,7 +234,27 @@ def test_python_containers_mean_what_their_json_means():
         assert select(asking(**STRICT), candidates) == expected
 
 
-@pytest.mark.parametrize("value", [float("nan"), 2**53, "\ud800", {1: "a"}, {"a"}, b"a"], ids=ascii)
+class Grade(float, Enum):
+    FAIR = 0.5
+
+
+class Shape(Enum):
+    WIDE = "wide"
+
+
+@pytest.mark.parametrize("weight", [1, 1e-7], ids=["hashed quickly", "hashed slowly"])
+def test_an_enum_of_numbers_has_the_hash_and_the_result_of_its_number(weight):
+    request = {"softTerms": [{"key": "q", "weight": weight}]}
+    expected = select(request, [candidate(softTerms={"q": 0.5})])
+    assert expected["status"] == "ok"
+    assert select(request, [candidate(softTerms={"q": Grade.FAIR})]) == expected
+
+
+@pytest.mark.parametrize(
+    "value",
+    [float("nan"), 2**53, "\ud800", {1: "a"}, {"a"}, b"a", UUID(int=1), Shape.WIDE, Fragment("1")],
+    ids=lambda value: type(value).__name__,
+)
 def test_a_value_that_json_cannot_hold_is_refused_even_where_it_is_ignored(value):
     with pytest.raises(RequestError, match=r"candidates\[0\].note"):
         select(asking(), [candidate(note=value)])

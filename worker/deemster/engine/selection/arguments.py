@@ -1,5 +1,8 @@
 """A shortcut for `select`: to copy candidates into normal form costs more than to rank them."""
 
+import marshal
+from typing import Any
+
 import orjson
 
 from deemster.engine.core.scanner import JSON_STRING, Scanner
@@ -21,9 +24,10 @@ def _container(inner: bytes) -> bytes:
 _PLAIN = Scanner(_container(_container(_container(_container(_SCALAR)))))
 
 
-def serialise_plainly(candidates: object) -> bool:
+def serialise_plainly(candidates: Any) -> bool:
     """Whether they hold only text, booleans and numbers in [0, 1], which are in normal form."""
     try:
+        marshal.dumps(candidates)  # takes only built-in types; orjson converts a UUID or an Enum
         return _PLAIN.accepts(orjson.dumps(candidates, option=_NO_CONVERSIONS))
-    except orjson.JSONEncodeError:
+    except (ValueError, orjson.JSONEncodeError):
         return False
