@@ -4,8 +4,10 @@ import json
 import os
 import select
 import signal
-from contextlib import ExitStack, closing, contextmanager
+import time
+from contextlib import ExitStack, closing, contextmanager, suppress
 
+import psutil
 import pytest
 
 from deemster.engine.core.limits import MAX_REQUEST_BYTES
@@ -50,6 +52,16 @@ def suspended(process):
         yield
     finally:
         process.resume()
+
+
+def successor(server, process):
+    deadline = time.monotonic() + 60
+    while time.monotonic() < deadline:
+        with suppress(psutil.NoSuchProcess):  # the dead one may go while it is looked at
+            if others := server.evaluating_processes() - {process}:
+                return others.pop()
+        time.sleep(0.005)
+    raise TimeoutError("no process took its place")
 
 
 def answered(*connections, within=0):
@@ -122,6 +134,25 @@ def test_a_request_outlives_its_process_and_no_process_outlives_the_server(post)
         # The log's pipe ends only when every process that holds it has gone.
         assert b"evaluating_process_died" in server.process.communicate(timeout=60)[1]
         assert second != first
+
+
+def test_a_request_that_two_processes_die_on_gets_500_and_the_server_goes_on(post):
+    token = {"authorization": "Bearer open-sesame"}
+    with serving(DEEMSTER_HTTP_TOKEN="open-sesame") as server:
+        (first,) = server.evaluating_processes()
+        first.suspend()
+        connection = post(server, "/evaluate", SMALL, **token)
+        server.client.get("/healthz")
+        first.kill()
+        successor(server, first).kill()  # while it is still importing the engine
+        response = connection.getresponse()
+        assert response.status == 500
+        assert "two processes died" in json.load(response)["detail"]
+
+        assert server.client.post("/evaluate", content=SMALL).status_code == 401
+        assert server.client.post("/evaluate", content=SMALL, headers=token).json()["ok"]
+        paths = server.client.get("/openapi.json").json()["paths"]
+        assert "500" in paths["/evaluate"]["post"]["responses"]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

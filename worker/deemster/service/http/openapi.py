@@ -125,6 +125,7 @@ def document(outline: JsonObject) -> JsonObject:
             "422": content(
                 "What was found, and what was wanted.", operation.refusal, answered[422]
             ),
+            "500": content("Two processes in turn died on the request.", Detail),
             "503": content("Too many large requests are waiting. Try again.", Detail),
         }
     return outline
