@@ -117,3 +117,14 @@ def test_a_slip_is_an_error_with_its_line(folder, right, slip, said):
 
 def test_no_tests_is_no_success():
     assert "Found no tests in gate" in refusal("policy", "test", "gate")
+
+
+def test_facts_that_were_written_as_a_long_text_are_named_with_their_line(folder):
+    save(folder / "tests.yml", TESTS.replace("facts: ", "facts: |\n      " + "x" * 300))
+    assert "tests.yml:4: tests[0].facts: found" in run("policy", "test", "gate").stderr
+
+
+def test_a_policy_file_that_links_to_itself_cannot_be_read(folder):
+    (folder / "loop.yml").symlink_to("loop.yml")
+    said = refusal("policy", "test", "gate", "--policies", "gate/loop.yml")
+    assert "gate/loop.yml: cannot be read" in said

@@ -141,3 +141,9 @@ def test_long_work_shows_progress_on_standard_error(monkeypatch):
     slow = run(*arguments)
     assert (quiet.stderr, quiet.stdout) == ("", slow.stdout)
     assert slow.stderr.endswith("Snapshots read: 30\n")
+
+
+def test_a_file_that_links_to_itself_cannot_be_read(folder):
+    (folder / "loop.jsonl").symlink_to("loop.jsonl")
+    said = refusal("whatif", "--policies", "new.yml", "loop.jsonl", "--html", "page.html")
+    assert "loop.jsonl: cannot be read" in said

@@ -97,7 +97,7 @@ def _test(document: Document, steps: Steps, value: Any) -> PolicyTest:
 
 
 def _facts(document: Document, steps: Steps, value: Any) -> Facts:
-    if isinstance(value, str) and _beside(document, value).is_file():
+    if isinstance(value, str) and _is_file(_beside(document, value)):
         document, steps = load_document(_beside(document, value)), ()
         value = document.value
     if not isinstance(value, dict):
@@ -140,6 +140,13 @@ def _fields(
 
 def _beside(document: Document, path: str) -> Path:
     return Path(document.path).parent / path.replace("\\", "/").replace("\0", "")
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # facts that were written as text are too long for a name
+        return False
 
 
 def _wrong(document: Document, steps: Steps, value: Any, wanted: str) -> SourceError:

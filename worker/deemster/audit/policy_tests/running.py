@@ -1,5 +1,6 @@
 """Running tests against their policy files, and noting which policies they make fail."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,7 +42,7 @@ class Runner:
     def __init__(self, policies: str | None, warn: Warn) -> None:
         """`policies` stands in for the file that each test file names."""
         self._warn = warn
-        self._loaded: dict[Path, _PolicyFile] = {}
+        self._loaded: dict[str, _PolicyFile] = {}
         self._given = None if policies is None else self._load(Path(policies))
 
     def run(self, file: TestFile) -> Iterator[Tested]:
@@ -65,9 +66,10 @@ class Runner:
         return {path: untested for path, untested in names.items() if untested}
 
     def _load(self, path: Path) -> _PolicyFile:
-        if path.resolve() not in self._loaded:
-            self._loaded[path.resolve()] = _PolicyFile(path, load_policy_set(path, self._warn))
-        return self._loaded[path.resolve()]
+        real = os.path.realpath(path)  # `resolve` raises on a link to itself
+        if real not in self._loaded:
+            self._loaded[real] = _PolicyFile(path, load_policy_set(path, self._warn))
+        return self._loaded[real]
 
     def _mismatches(self, document: Document, test: PolicyTest, file: _PolicyFile) -> list[str]:
         self._warn_of_slips(test.facts)

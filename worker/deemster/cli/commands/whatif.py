@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -78,7 +79,7 @@ def _check_files(inputs: list[str], html: str | None) -> None:
     """Before the work, which can be long."""
     if inputs.count(STDIN) > 1:
         raise click.UsageError("Only one file can be standard input.")
-    if html and Path(html).resolve() in [Path(path).resolve() for path in inputs]:
+    if html and os.path.realpath(html) in map(os.path.realpath, inputs):
         raise SourceError(html, "is an input, and --html would overwrite it")
     if html and not Path(html).parent.is_dir():
         raise SourceError(html, "cannot be written: its folder does not exist")
