@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from deemster import RequestError
-from deemster.client import AsyncClient, Settings, UnavailableError, WaitError
+from deemster.client import AsyncClient, QueueError, Settings, UnavailableError, WaitError
 from tests.support.commands import json_lines
 from tests.support.requests import REQUESTS, judge_request, unstamped
 from tests.support.servers import until
@@ -26,12 +26,22 @@ def test_waiting_works_for_a_duplicate_a_rejection_and_a_trimmed_stream(queue):
 def test_a_request_that_fits_no_stream_is_not_published(queue):
     with pytest.raises(RequestError, match="found no input fields"):
         queue.client().publish_many([judge_request(), {"facts": {}}])
-    assert queue.length("requests.judge") == 0
+    with pytest.raises(RequestError, match='found "Judge", wanted judge'):
+        queue.client().publish(judge_request(), kind="Judge")
+    with pytest.raises(RequestError, match="found a list, wanted a dict"):
+        queue.client().publish([judge_request()])
+    assert queue.redis.keys(queue.stream("*")) == []
+
+
+def test_an_entry_that_no_worker_wrote_is_named(queue):
+    entry_id = queue.redis.xadd(queue.stream("results"), {"__data__": "scribble"}).decode()
+    with pytest.raises(QueueError, match=f"No worker wrote the entry {entry_id}"):
+        next(queue.client().results("pillar"))
 
 
 def test_a_wait_that_runs_out_says_why_and_can_be_taken_up_again(queue):
     client = queue.client()
-    receipt = client.publish(judge_request(), wait=True)
+    receipt = client.publish(json.dumps(judge_request()), wait=True)
     with pytest.raises(WaitError, match="no worker is running"):
         client.answer(receipt, timeout=0)
     queue.worker()

@@ -59,8 +59,28 @@ def test_advisors_get_a_bounded_allowance_and_what_they_miss_is_counted(queue, a
     queue.worker(role="advisor")
     queue.drained("advisors")
     assert queue.length("advice") == kept
+    listed = json_lines(queue.run("groups", "list", "--format", "json").stdout)
+    assert [group["lag"] for group in listed if group["name"] == "advisors"] == [0]
     until(lambda: queue.length("requests.judge") == 0)
     assert int(queue.redis.get(queue.stream("state.advice_missed"))) == 1000 - kept
+
+
+def test_large_requests_lower_the_advisors_allowance_and_advisors_hold_nothing_back(queue):
+    queue.redis.xgroup_create(queue.stream("requests.judge"), "advisors", "0", mkstream=True)
+    queue.add(*(judge_request(number, padding="x" * 2**22) for number in range(24)))
+    queue.worker()
+    queue.drained()
+    upkeep_ran(queue)
+    assert 8 <= queue.length("requests.judge") <= 16  # 64 MiB, by an estimate
+    assert "holds the stream back" not in queue.run("groups", "list").stdout
+
+
+def test_strange_entries_and_group_names_can_be_removed(queue):
+    queue.redis.xadd(queue.stream("rejected"), {"written": "by hand"})
+    assert queue.run("rejected", "drop", "--all").stdout == "Dropped 1 rejection.\n"
+    queue.redis.xgroup_create(queue.stream("rejected"), b"\xff", "0")
+    assert queue.run("groups", "drop", r"\xff").returncode == 0
+    assert queue.redis.xinfo_groups(queue.stream("rejected")) == []
 
 
 def test_advice_has_the_verdicts_hash_and_is_published_once(queue):

@@ -121,6 +121,9 @@ def test_the_count_changes_only_when_nothing_would_be_stranded(queue):
     refused = queue.run("partitions", "set", 3)
     assert (refused.returncode, f"{queue.stream('results')} has 1" in refused.stderr) == (2, True)
     next(queue.client().results("pillar")).ack()
+    queue.redis.xgroup_create(queue.stream("requests.judge"), "recorder", "0")
+    assert "requests.judge has 1" in queue.run("partitions", "set", 3).stderr
+    queue.redis.xgroup_destroy(queue.stream("requests.judge"), "recorder")
     assert queue.run("partitions", "set", 3).returncode == 0
     assert worker.exit_status() == 2
     queue.worker(partitions=3)

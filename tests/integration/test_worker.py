@@ -154,11 +154,13 @@ def test_the_embedded_redis_keeps_results_across_a_restart(tmp_path):
         worker = queue.worker("--embedded")
         result = queue.client().ask(judge_request())
         assert worker.stop() == 0
-        queue.worker("--embedded")
+        worker = queue.worker("--embedded")
         assert queue.messages("results") == [result]
         second = queue.run("worker", "--embedded", "--data-dir", "other")
         assert second.returncode == 2
         assert "Redis did not start on port" in second.stderr
+        psutil.Process(queue.redis.info()["process_id"]).kill()
+        assert worker.exit_status() == 3
 
 
 @pytest.mark.parametrize(
@@ -167,6 +169,8 @@ def test_the_embedded_redis_keeps_results_across_a_restart(tmp_path):
         ([], {"claim_idle_seconds": "soon"}, "DEEMSTER_CLAIM_IDLE_SECONDS"),
         (["--processes", "0"], {}, "--processes"),
         ([], {"redis_url": "redis://user:hunter2@host:port"}, "DEEMSTER_REDIS_URL"),
+        ([], {"redis_url": "redis://user:4711?hunter2@127.0.0.1:1"}, "percent-encoded"),
+        ([], {"redis_url": "redis://:hunter2@127.0.0.1:1?ssl_ca_certs=ca.pem"}, "with rediss://"),
     ],
 )
 def test_a_bad_setting_is_named(queue, arguments, settings, named):

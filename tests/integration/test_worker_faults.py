@@ -54,6 +54,33 @@ def test_only_the_request_that_kills_is_rejected(queue):
     until(lambda: not queue.redis.keys(queue.stream("suspects.*")))
 
 
+def test_a_killer_in_one_partition_is_not_held_against_another(queue):
+    for partition in range(4):
+        stream = queue.stream(f"{{{partition}}}.requests.judge")
+        requests = [judge_request(n, request_id=f"good-{partition}-{n}") for n in range(20)]
+        for request in [judge_request(request_id="die")] if partition == 3 else requests:
+            queue.redis.xadd(stream, {"data": json.dumps(request)})
+        queue.redis.xgroup_create(stream, "workers", "0")
+        queue.redis.xreadgroup("workers", "dead", {stream: ">"})
+    faulty = {"program": faulty_worker.PROGRAM, "claim_idle_seconds": 0.05, "partitions": 4}
+    for _ in range(3):
+        assert queue.start("worker", **faulty).exit_status() == -signal.SIGKILL
+        (suspects,) = queue.redis.keys(queue.stream("*.suspects.*"))
+        assert b"{3}" in suspects
+
+
+def test_a_result_too_large_for_redis_is_refused(queue):
+    request = judge_request()
+    request["fact_snapshot"]["data"]["changes"]["files"] = [{"path": "auth/" + "x" * MIB}]
+    request["applied_policies"] = [
+        request["applied_policies"][0] | {"policy_version_id": str(n)} for n in range(40)
+    ]
+    queue.add(request)
+    queue.worker()
+    (rejection,) = queue.messages("rejected", at_least=1)
+    assert (rejection["code"], "its result has" in rejection["message"]) == ("limit_exceeded", True)
+
+
 def test_many_deliveries_alone_reject_nothing(queue):
     (entry_id,) = queue.add(judge_request())
     stream = queue.stream("requests.judge")

@@ -9,7 +9,7 @@ import click
 
 from deemster.cli.output import Answered
 from deemster.cli.settings import settings_options
-from deemster.client import BacklogError, Client, QueueError, Receipt, Settings, WaitError
+from deemster.client import BacklogError, Client, Receipt, Settings, UnavailableError, WaitError
 from deemster.engine.core.errors import RequestError
 from deemster.engine.core.limits import MAX_REQUEST_BYTES
 from deemster.engine.core.wording import plural
@@ -70,13 +70,13 @@ def submit(
         try:
             payloads = [item.request.payload for item in batch if item.sendable]
             receipts = iter(client.publish_many(payloads, wait=wait) if payloads else ())
-        except QueueError as error:
-            if published or isinstance(error, BacklogError):
-                raise type(error)(
-                    f"{error}\nPublished {plural(published, 'request')}; "
-                    f"send the rest again, from {batch[0].request.place}."
-                ) from None
-            raise
+        except (BacklogError, UnavailableError) as error:
+            sure = isinstance(error, BacklogError)  # a pipeline, though, can fail part of the way
+            doubt = "" if sure else f" Up to {len(payloads)} from there may be queued already."
+            raise type(error)(
+                f"{error}\nPublished {plural(published, 'request')}; "
+                f"send the rest again, from {batch[0].request.place}.{doubt}"
+            ) from None
         published += len(payloads)
         for (payload, place), request_id, sendable in batch:
             yield Submitted(place, request_id, next(receipts) if sendable else answer(payload))
@@ -94,11 +94,15 @@ def submit_and_wait(
                     yield Answered(client.answer(outcome, timeout=timeout), place)
                 else:
                     yield Answered(outcome, place)
-            except WaitError as error:
+            except (WaitError, UnavailableError) as error:
                 # Running out of patience must not leave the rest of the input unpublished.
                 rest = sum(isinstance(later.outcome, Receipt) for later in submissions)
-                also = f" So do the {rest} after it." if rest else ""
-                raise WaitError(f"{place}: {error}{also}") from None
+                also = (
+                    f"\nThe {plural(rest, 'request')} after it went onto the queue too."
+                    if rest
+                    else ""
+                )
+                raise type(error)(f"{place}: {error}{also}") from None
 
 
 def _outgoing(request: Sourced) -> _Outgoing:

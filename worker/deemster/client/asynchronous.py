@@ -1,5 +1,6 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, Self
@@ -11,6 +12,7 @@ from deemster.client.waiting import wait_for
 from deemster.messages.kinds import Kind
 from deemster.messages.models import Message
 from deemster.streams.entries import Entry
+from deemster.streams.errors import QueueError
 from deemster.streams.inbox import consumer_name
 from deemster.streams.layout import check_count
 from deemster.streams.link import Link, connect, explained
@@ -136,7 +138,7 @@ class AsyncClient:
                 if entry.payload is None:
                     await ack()  # deleted by hand while it was pending
                 else:
-                    yield AsyncDelivery(orjson.loads(entry.payload), entry.traceparent or None, ack)
+                    yield AsyncDelivery(_message(entry), entry.traceparent or None, ack)
 
     async def _acknowledge(self, subscription: Subscription, entry: Entry) -> None:
         with explained(self._settings):
@@ -148,3 +150,14 @@ class AsyncClient:
                 link = await connect(self._settings)
                 self._connection = link, Publisher(link)
             return self._connection
+
+
+def _message(entry: Entry) -> Message:
+    with suppress(orjson.JSONDecodeError):
+        message = orjson.loads(entry.payload or b"")
+        if isinstance(message, dict):
+            return message
+    raise QueueError(
+        f"No worker wrote the entry {entry.id} of {entry.stream}: it is not a JSON object. "
+        "Remove it with XDEL, and restrict who may write there."
+    )

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from deemster.engine.core.errors import RequestError
 from deemster.engine.core.limits import MAX_REQUEST_BYTES
 from deemster.engine.core.values import normalise
+from deemster.engine.core.wording import describe
 from deemster.messages.decoding import parse, too_large
 from deemster.messages.kinds import Kind, kind_of
 from deemster.streams.errors import BacklogError
@@ -18,7 +20,7 @@ from deemster.streams.link import Command, Link
 from deemster.streams.routing import route
 from deemster.streams.survey import unanswered
 
-Request = Mapping[str, Any] | bytes
+Request = Mapping[str, Any] | bytes | str
 
 _RECHECK_SECONDS = 1.0
 
@@ -77,11 +79,16 @@ class Publisher:
 
 
 def _encode(request: Request, kind: Kind | None) -> tuple[bytes, Kind]:
-    if isinstance(request, bytes):
-        payload, kind = request, kind or kind_of(parse(request))
-    else:
+    if kind is not None:
+        kind = kind_of({"kind": kind})  # a misspelt one would name a stream that nobody reads
+    if isinstance(request, Mapping):
         document = normalise(request)
         payload, kind = orjson.dumps(document), kind_of(document, kind)
+    elif isinstance(request, bytes | str):
+        payload = request.encode(errors="surrogatepass") if isinstance(request, str) else request
+        kind = kind or kind_of(parse(payload))
+    else:
+        raise RequestError.at((), f"found {describe(request)}, wanted a dict, or its JSON")
     if len(payload) > MAX_REQUEST_BYTES:
         raise too_large(len(payload))
     return payload, kind

@@ -73,7 +73,12 @@ class Caretaker:
         kept = await self._link.redis.xlen(partition.results)
         unread = kept and not await groups_of(self._link, partition.results)
         if unread and self._is_due(partition.results, _REMINDER_SECONDS):
-            log.warning("no_downstream_group", stream=partition.results, results_kept=kept)
+            log.warning(
+                "no_downstream_group",
+                stream=partition.results,
+                results_kept=kept,
+                cure="create one at id 0; one at $ lets these be trimmed unread",
+            )
 
     def _is_due(self, chore: str, every_seconds: float) -> bool:
         due = time.monotonic() >= self._due.get(chore, 0)

@@ -70,24 +70,34 @@ class Consumer:
 
     async def _reclaim(self, kind: Kind) -> None:
         """Take over what the dead left, one entry at a time: any of them may be the killer."""
-        claim = partial(self._inbox.claim, kind)
-        while not self._pulse.stopping.is_set() and (claimed := await self._persist(claim)):
+        attempt = partial(self._try_alone, kind)
+        while not self._pulse.stopping.is_set():
+            replies = await self._persist(attempt)
+            if replies is None:
+                return
+            if replies:
+                await self._commit(kind, replies)
+
+    async def _try_alone(self, kind: Kind) -> list[Reply] | None:
+        """None if there is nothing to claim."""
+        # One suspect in the whole process, or another partition's killer would count against it.
+        async with self._pulse.suspect:
+            claimed = await self._inbox.claim(kind)
+            if claimed is None:
+                return None
             entry, entry_id, deaths = claimed
             if entry is None:
                 log.warning("pending_entry_deleted", kind=kind, source_id=entry_id)
-                continue
+                return []
             log.info("reclaimed", kind=kind, source_id=entry.source_id, deaths=deaths)
             self._pulse.row.count("reclaims")
-            acquit = partial(self._inbox.acquit, kind, entry)
             if deaths >= MAX_DEATHS:
-                await self._commit(kind, [self._role.give_up(kind, entry, deaths)])
-                await self._persist(acquit)
+                replies = [self._role.give_up(kind, entry, deaths)]
             else:
                 replies = [reply async for reply in self._role.handle(Batch(kind, [entry]))]
-                await self._persist(
-                    acquit
-                )  # first, so that a failing commit is not held against it
-                await self._commit(kind, replies)
+            # Before the commit, so that a commit that fails is not held against the entry.
+            await self._inbox.acquit(kind, entry)
+            return replies
 
     async def _commit(self, kind: Kind, replies: list[Reply]) -> None:
         window = self._settings.duplicate_window_seconds

@@ -38,6 +38,7 @@ class Pulse:
     def __init__(self, settings: ConsumerSettings, row: Row) -> None:
         self.row = row
         self.stopping = asyncio.Event()
+        self.suspect = asyncio.Lock()
         self._settings = settings
         self._beats: dict[str, float] = {}
         self._cut_off: set[str] = set()

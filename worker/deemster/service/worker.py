@@ -17,8 +17,8 @@ from deemster.streams.inbox import Batch, Reply, reply_with
 from deemster.streams.names import WORKERS
 from deemster.streams.upkeep import Retention
 
-# Redis drops the connection on a value over 512 MiB, and a worker would retry that for ever.
-_MAX_RESULT_BYTES = 256 * 1024 * 1024
+# Redis hangs up on a value over its proto-max-bulk-len, and a worker would retry that for ever.
+_MAX_RESULT_BYTES = 64 * 1024 * 1024
 
 log = structlog.get_logger()
 

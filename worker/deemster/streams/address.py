@@ -1,12 +1,20 @@
 """Redis URLs, with a form for Sentinel. No error and no `str` here shows a password."""
 
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 from redis.asyncio.connection import parse_url
 
 _SCHEMES = ("redis", "rediss", "unix", "redis+sentinel", "rediss+sentinel")
 _SENTINEL_PORT = 26379
+_OPTIONS = ("db", "username", "password", "client_name")
+_TLS_OPTIONS = (
+    "ssl_ca_certs",
+    "ssl_certfile",
+    "ssl_keyfile",
+    "ssl_cert_reqs",
+    "ssl_check_hostname",
+)
 
 
 @dataclass(frozen=True)
@@ -35,14 +43,26 @@ def parse_address(url: str) -> Address:
             "wanted redis://[user:password@]host[:port][/db], or redis+sentinel://[user:password@]"
             "host:port,host:port/service[/db], with any of @ / ? # in a password percent-encoded"
         ) from None
+    tls = scheme.startswith("rediss")
+    for name, _ in parse_qsl(urlsplit(address.url).query):
+        if name not in _OPTIONS and not (tls and name in _TLS_OPTIONS):
+            raise ValueError(
+                f"wanted no option but {', '.join(_OPTIONS)}, "
+                f"and with rediss:// also {', '.join(_TLS_OPTIONS)}"
+            )
     return address
+
+
+def _has_stray_login(parts: SplitResult) -> bool:
+    """An unescaped / ? or # ends the host early, and part of the password would be shown as one."""
+    return "@" in parts.path + parts.query + parts.fragment
 
 
 def _direct(url: str) -> Address:
     parts = urlsplit(url)
     if parts.scheme == "unix":
         return Address(url, parts.path)
-    if not parts.hostname or "@" in parts.path + parts.fragment:
+    if not parts.hostname or _has_stray_login(parts):
         raise ValueError
     if parts.path.strip("/") and not parts.path.strip("/").isdigit():
         raise ValueError
@@ -54,7 +74,7 @@ def _sentinel(url: str) -> Address:
     login, at, hosts = parts.netloc.rpartition("@")
     service, _, database = parts.path.strip("/").partition("/")
     nodes = [urlsplit(f"//{host}") for host in hosts.split(",")]
-    if not service or "@" in parts.path or not all(node.hostname for node in nodes):
+    if not service or _has_stray_login(parts) or not all(node.hostname for node in nodes):
         raise ValueError
     options = dict(parse_qsl(parts.query))
     sentinel_login = {

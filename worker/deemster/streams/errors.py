@@ -4,7 +4,7 @@ from redis import exceptions
 
 REDIS_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
 
-_LASTING = ("WRONGTYPE", "NOPERM", "ACL failure", "The user executing the script")
+_LASTING = ("WRONGTYPE", "NOPERM", "DB index", "ACL failure", "The user executing the script")
 
 
 class QueueError(Exception):

@@ -72,6 +72,11 @@ def _others(link: Link) -> list[names.Partition]:
 async def _unfinished(link: Link, partition: names.Partition, kept: bool) -> dict[str, int]:
     left = {stream: await unanswered(link, stream) for stream in map(partition.requests, KINDS)}
     if not kept:
+        for stream in left:
+            groups = (await survey(link, stream)).groups  # a recorder's, for one
+            left[stream] = max(
+                [left[stream], *(g.backlog for g in groups if g.name != names.ADVISORS)]
+            )
         results = await survey(link, partition.results)
         left[results.name] = max((g.backlog for g in results.groups), default=results.length)
         left[partition.rejected] = await link.redis.xlen(partition.rejected)

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 import orjson
 
-from deemster.messages.models import Message
+from deemster.engine.core.errors import problem
+from deemster.messages.answer import rejection
+from deemster.messages.kinds import KINDS
+from deemster.messages.models import Message, Rejection
 from deemster.streams.entries import Fields, is_entry_id
 from deemster.streams.link import Link
 from deemster.streams.names import Partition
@@ -44,7 +47,9 @@ async def find_rejected(link: Link, rejected_id: str) -> Rejected | None:
 
 
 async def retry_rejected(link: Link, rejected: Rejected) -> bool:
-    """False if somebody else retried or dropped it first."""
+    """False if it is no request, or somebody else retried or dropped it first."""
+    if rejected.rejection["kind"] not in KINDS:
+        return False
     partition, entry_id = _place(link, rejected)
     keys = [partition.rejected, partition.requests(rejected.rejection["kind"])]
     arguments = [entry_id, rejected.rejection["source_id"]]
@@ -58,8 +63,16 @@ async def drop_rejected(link: Link, rejected: Rejected) -> bool:
 
 def _rejected(link: Link, index: int, entry_id: bytes, fields: Fields) -> Rejected:
     number = f"{index}:" if len(link.partitions) > 1 else ""
-    rejection = orjson.loads(fields[b"__data__"])
-    return Rejected(number + entry_id.decode(), rejection, fields[b"payload"])
+    try:
+        found = orjson.loads(fields[b"__data__"])
+        readable = found | {name: found[name] for name in Rejection.__annotations__}
+    except (
+        KeyError,
+        TypeError,
+        ValueError,
+    ):  # it is listed all the same, so that it can be dropped
+        readable = rejection("invalid_json", [problem((), "no worker wrote this entry")])
+    return Rejected(number + entry_id.decode(), readable, fields.get(b"payload", b""))
 
 
 def _place(link: Link, rejected: Rejected) -> tuple[Partition, str]:

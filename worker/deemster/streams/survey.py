@@ -9,7 +9,7 @@ from redis.exceptions import ResponseError
 from deemster.streams.entries import id_order
 from deemster.streams.errors import lost_its_group
 from deemster.streams.link import Link
-from deemster.streams.names import WORKERS
+from deemster.streams.names import ADVISORS, WORKERS
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ class StreamState:
 
     @property
     def held_back_by(self) -> GroupState | None:
-        behind = [group for group in self.groups if group.backlog]
+        lenient = ADVISORS if self.name.endswith(".requests.judge") else None
+        behind = [group for group in self.groups if group.backlog and group.name != lenient]
         return min(behind, key=lambda group: id_order(group.position), default=None)
 
 
@@ -80,9 +81,13 @@ async def _group(
     position = (oldest or info["last-delivered-id"]).decode()
     age = await server_time(link) - id_order(position)[0] / 1000 if oldest else 0.0
     idle = [c["idle"] / 1000 for c in await link.redis.xinfo_consumers(stream, info["name"])]
+    # Redis 7.0 goes on counting what was trimmed before the group had read it.
+    caught_up = info["lag"] != 0 and not await link.script(
+        "has_more", [stream], [info["last-delivered-id"]]
+    )
     return GroupState(
         name=name,
-        lag=_lag(info, length),
+        lag=0 if caught_up else _lag(info, length),
         pending=info["pending"],
         oldest_pending_seconds=round(max(age, 0.0), 3),
         consumers=len(idle),

@@ -12,7 +12,7 @@ from deemster.client import Settings
 from deemster.engine.core.wording import plural
 from deemster.streams.link import Link
 from deemster.streams.names import WORKERS
-from deemster.streams.survey import StreamState, survey
+from deemster.streams.survey import StreamState, groups_of, survey
 
 
 @click.group("groups")
@@ -58,7 +58,7 @@ def drop(name: str, only: str | None, settings: Settings) -> None:
                 f"The group {WORKERS} records which requests have been answered, so it stays."
             )
         for stream, group in found:
-            await link.redis.xgroup_destroy(stream, name)
+            await link.redis.xgroup_destroy(stream, (await groups_of(link, stream))[name]["name"])
             behind = plural(group.backlog, "entry", "entries")
             click.echo(f"Dropped {printable(name)} from {stream}, {behind} behind.")
 

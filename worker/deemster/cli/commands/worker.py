@@ -12,6 +12,8 @@ from deemster.service.settings import WorkerSettings
 from deemster.service.supervisor import serve
 from deemster.service.worker import Worker
 
+_EMBEDDED_GIVE_UP_SECONDS = 3
+
 
 @click.command("worker")
 @click.option("--embedded", is_flag=True, help="First start a durable Redis at the URL's port.")
@@ -30,6 +32,8 @@ def command(settings: WorkerSettings, embedded: bool, data_dir: Path) -> None:
     SIGTERM or Ctrl-C finishes what was read. Exits 2 when the set-up is wrong, and 3 on giving up
     on Redis.
     """
+    if embedded and not settings.give_up_seconds:  # nobody else would start that Redis again
+        settings = settings.model_copy(update={"give_up_seconds": _EMBEDDED_GIVE_UP_SECONDS})
     with _embedded_redis(settings, data_dir) if embedded else nullcontext():
         sys.exit(serve(settings, partial(Worker, settings)))
 

@@ -66,7 +66,9 @@ def patch_lines(checker: ScopedChecker, facts: Facts) -> Lines | Citation:
         if total == 0 or (total is None and unchanged) or (has_path and position not in seen):
             continue
         if lacking := _lacking(file, checker.narrows):
-            return absent(f"coverage.files[{position}].{lacking}")
+            return _unmeasured(absent(f"coverage.files[{position}].{lacking}"), file.get("path"))
+        if (file.get("patch_covered") or 0) > (total or 0):
+            return _impossible(f"coverage.files[{position}].patch_covered")
         covered, coverable = covered + (file.get("patch_covered") or 0), coverable + (total or 0)
     return Lines(covered, coverable, "coverage.files")
 
@@ -100,6 +102,8 @@ def _counts(counts: LineCounts, fact_path: str) -> Lines | Citation:
     covered, coverable = counts.get("covered"), counts.get("coverable")
     if covered is None or coverable is None:
         return absent(f"{fact_path}.{'covered' if covered is None else 'coverable'}")
+    if covered > coverable:
+        return _impossible(f"{fact_path}.covered")
     return Lines(covered, coverable, fact_path)
 
 
@@ -153,6 +157,24 @@ def _some(lines: Lines | Citation) -> Lines | Citation:
         actual=str(lines),
         message="The coverage report has no coverable line, so it gives no percentage.",
         remedy="Send a coverage report that measures the code.",
+        code="facts_incomplete",
+    )
+
+
+def _unmeasured(doubt: Citation, path: str | None) -> Citation:
+    if path is None:
+        return doubt
+    message = f"The coverage of the changed lines of {quote(path)} is not known."
+    return doubt._replace(message=message, path=path)
+
+
+def _impossible(fact_path: str) -> Citation:
+    return Citation(
+        fact_path,
+        expected="at most the coverable lines",
+        actual="more",
+        message="More lines are said to be covered than are coverable.",
+        remedy="Send counts that agree with each other.",
         code="facts_incomplete",
     )
 
