@@ -124,3 +124,8 @@ def test_version_and_shell_completion():
         deemster(env={"_DEEMSTER_COMPLETE": "bash_complete", **words}).stdout
         == "plain,--policies\n"
     )
+
+
+def test_a_path_that_cannot_be_examined_is_named():
+    done = deemster("vectors", "x" * 300)
+    assert (done.returncode, "x: File name too long" in done.stderr) == (2, True)

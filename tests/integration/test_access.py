@@ -1,6 +1,7 @@
 """TLS and ACL users, with the very rules that the manual gives."""
 
 import json
+import tempfile
 
 import pytest
 import redis
@@ -81,3 +82,11 @@ def test_tls_through_the_url(start_server, tmp_path):
         assert queue.client().ask(judge_request())["result"] == "BLOCK"
         untrusted = queue.run("results", redis_url=f"rediss://127.0.0.1:{port}")
         assert (untrusted.returncode, "certificate verify failed" in untrusted.stderr) == (3, True)
+
+
+def test_a_unix_socket_through_the_url(start_server, tmp_path):
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
+        start_server("--unixsocket", f"{folder}/redis")
+        with Queue(f"unix://{folder}/redis", tmp_path) as queue:
+            queue.worker()
+            assert queue.client().ask(judge_request())["result"] == "BLOCK"

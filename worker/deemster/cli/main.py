@@ -29,6 +29,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except SourceError as error:
             raise CommandError(error) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise CommandError(f"{error.filename}: {error.strerror}") from None
 
 
 @click.group("deemster", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

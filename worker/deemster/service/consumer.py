@@ -80,6 +80,8 @@ class Consumer:
 
     async def _try_alone(self, kind: Kind) -> list[Reply] | None:
         """None if there is nothing to claim."""
+        if not await self._inbox.has_abandoned(kind):  # so that a node that hangs holds no lock
+            return None
         # One suspect in the whole process, or another partition's killer would count against it.
         async with self._pulse.suspect:
             claimed = await self._inbox.claim(kind)

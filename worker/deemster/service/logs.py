@@ -14,7 +14,6 @@ def configure_logging(level: str = "info") -> None:
     """Libraries' records go through the same renderer, from warnings up."""
     terminal = sys.stderr.isatty()
     stamped: list[Processor] = [
-        structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="%H:%M:%S" if terminal else "iso", utc=not terminal),
         # As plain text: the richer renderers print local variables, and so requests.

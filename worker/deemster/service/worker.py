@@ -32,6 +32,7 @@ class Worker:
         self.backlog_limit = settings.max_result_backlog
         self.retention: Retention | None = settings.retention
         self._tracer = tracer()
+        self._log = log.bind()  # the module's logger is a proxy, which costs a call per line
         # Loaded now: a broken installation must fail at the start, and not reject good requests.
         log.debug("engines_loaded", **{kind: evaluator(kind).VERSION for kind in KINDS})
 
@@ -63,7 +64,7 @@ class Worker:
             return
         verdict = verdict_of(message)
         row.count(("results", kind, verdict))
-        log.info(
+        self._log.info(
             "evaluated",
             kind=kind,
             verdict=verdict,

@@ -72,6 +72,7 @@ class Inbox:
         self, link: Link, partition: Partition, group: str, consumer: str, kinds: Sequence[Kind]
     ) -> None:
         self.link, self.partition, self.group, self.consumer = link, partition, group, consumer
+        self._idle_milliseconds = round(link.settings.claim_idle_seconds * 1000)
         self.kinds = {partition.requests(kind): kind for kind in kinds}
 
     async def join(self) -> int:
@@ -107,13 +108,21 @@ class Inbox:
             for entry in entries
         ]
 
+    async def has_abandoned(self, kind: Kind) -> bool:
+        stream = self.partition.requests(kind)
+        found = await self.link.redis.xpending_range(
+            stream, self.group, "-", "+", 1, idle=self._idle_milliseconds
+        )
+        return bool(found)
+
     async def claim(self, kind: Kind) -> Claimed | None:
         """One entry that was left pending. Call `acquit` on surviving it."""
         stream = self.partition.requests(kind)
-        idle = round(self.link.settings.claim_idle_seconds * 1000)
         suspects = self.partition.suspects(self.group, kind)
         reply = await self.link.script(
-            "claim", [stream], [self.group, self.consumer, idle, suspects, MAX_DEATHS + 1]
+            "claim",
+            [stream],
+            [self.group, self.consumer, self._idle_milliseconds, suspects, MAX_DEATHS + 1],
         )
         if reply is None:
             return None

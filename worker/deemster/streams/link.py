@@ -86,7 +86,7 @@ async def connect(settings: Settings) -> Link:
         cluster = _is_cluster(await redis.execute_command("HELLO"), settings)
         if cluster:
             await _close(broker, redis)
-            broker = RedisClusterBroker(settings.address.url, **_options())
+            broker = RedisClusterBroker(settings.address.url, **_options(settings.address))
             redis = await broker.connect()
             await redis.initialize()
     except BaseException:
@@ -118,12 +118,12 @@ async def connected(settings: Settings) -> AsyncIterator[Link]:
             await link.close()
 
 
-def _options() -> dict[str, Any]:
+def _options(address: Address) -> dict[str, Any]:
     return {
         "logger": None,
         "socket_timeout": _SOCKET_TIMEOUT_SECONDS,
         "socket_connect_timeout": _SOCKET_TIMEOUT_SECONDS / 2,
-        "socket_keepalive": True,
+        **({} if address.url.startswith("unix:") else {"socket_keepalive": True}),
         "socket_read_size": 1024 * 1024,
         "max_connections": 4096,  # each partition and each waiting producer blocks on one
         # A retry reconnects, which is how the new primary is found after a failover.
@@ -134,7 +134,7 @@ def _options() -> dict[str, Any]:
 
 def _broker(address: Address) -> RedisBroker:
     if not address.sentinels:
-        return RedisBroker(address.url, **_options())
+        return RedisBroker(address.url, **_options(address))
     tls = {name: value for name, value in parse_url(address.url).items() if name.startswith("ssl_")}
     secure = address.url.startswith("rediss:")
     return RedisSentinelBroker(
@@ -150,7 +150,7 @@ def _broker(address: Address) -> RedisBroker:
             **address.sentinel_login,
         },
         connection_class=SentinelManagedSSLConnection if secure else SentinelManagedConnection,
-        **_options(),
+        **_options(address),
     )
 
 
