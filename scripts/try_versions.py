@@ -8,7 +8,7 @@ import sys
 from deemster.service.local.install import ensure_server
 from tests.support.tools import TOOLS, from_conda_forge
 
-NEWEST_PYTHON = "3.15"
+NEWEST_PYTHON = "3.15"  # where orjson has no wheel for it, building one needs Rust
 
 
 def run_tests(end: str) -> int:
