@@ -17,6 +17,8 @@ import deemster.client
 import deemster.scoring
 from deemster.cli.settings import variable_of
 from deemster.engine.judge.checkers import CHECKERS
+from deemster.service.http.app import create_app
+from deemster.service.http.settings import HttpSettings
 from deemster.streams.names import partitions
 from scripts.message_schemas import Schema, message_schemas
 from scripts.references import SETTINGS, commands
@@ -25,7 +27,7 @@ RECORD = Path(__file__).parents[1] / "tests" / "vectors" / "promises.txt"
 
 
 def surface() -> set[str]:
-    lines = {*_library(), *_commands(), *_names()}
+    lines = {*_library(), *_commands(), *_routes(), *_names()}
     for name, schema in message_schemas().items():
         lines.update(_fields(name, schema, schema, is_input=name.endswith("request")))
     for name, checker in CHECKERS.items():
@@ -107,6 +109,11 @@ def _commands() -> Iterator[str]:
                 )
             if parameter.required:
                 yield f"demands {path} {parameter.opts[0]}"
+
+
+def _routes() -> Iterator[str]:
+    for path, methods in create_app(HttpSettings(), {}).openapi()["paths"].items():
+        yield from (f"offers route {method.upper()} {path}" for method in methods)
 
 
 def _names() -> Iterator[str]:

@@ -10,6 +10,7 @@ import trustme
 from deemster.client import SetupError
 from deemster.service.local.server import free_port
 from tests.support.access import create_users, url_of
+from tests.support.probes import Probed
 from tests.support.queue import Queue
 from tests.support.requests import judge_request
 from tests.support.servers import until
@@ -21,7 +22,8 @@ def test_each_user_can_do_its_job(server, own_queue):
     own_queue.redis.xgroup_create("evaluation.requests.judge", "workers", "0")
     own_queue.redis.xreadgroup("workers", "dead", {"evaluation.requests.judge": ">"})
     as_worker = {"redis_url": url_of("worker", server.port), "claim_idle_seconds": 0.2}
-    worker = own_queue.worker(**as_worker, advisor_allowance=0, duplicate_window_seconds=0.1)
+    probed = Probed(own_queue, **as_worker, advisor_allowance=0, duplicate_window_seconds=0.1)
+    worker = probed.process
     advisor = own_queue.worker(role="advisor", **as_worker)
     own_queue.drained()
     producer = own_queue.client(redis_url=url_of("producer", server.port))
@@ -31,6 +33,7 @@ def test_each_user_can_do_its_job(server, own_queue):
         delivery.ack()
     until(lambda: own_queue.length("results") + own_queue.length("requests.judge") == 0)
     assert producer.ask(judge_request(2))["result"] == "PASS"
+    probed.reaches(1, "lag", topic="results")
     assert (worker.stop(), advisor.stop()) == (0, 0)
     # The client library's optional greeting is all that was ever denied.
     denied = {entry["object"] for entry in own_queue.redis.acl_log(100)}

@@ -156,3 +156,4 @@ def test_commands_exit_3_when_redis_is_unreachable(server, own_queue, command):
     server.kill()
     done = own_queue.run(*command, stdin=json.dumps(judge_request()))
     assert (done.returncode, f"127.0.0.1:{server.port} is unreachable" in done.stderr) == (3, True)
+    assert "may be queued" not in done.stderr

@@ -35,7 +35,9 @@ def test_only_what_every_group_has_acknowledged_is_trimmed(queue):
     assert "holds the stream back" in queue.run("groups", "list").stdout
     assert queue.run("groups", "drop", "workers").returncode == 2
     assert queue.run("groups", "drop", "nobody").returncode == 2
+    queue.redis.set(queue.stream("state.recorders.auditors"), "its folder")
     assert "5 entries behind" in queue.run("groups", "drop", "auditors").stdout
+    assert not queue.redis.exists(queue.stream("state.recorders.auditors"))
     until(lambda: queue.length("requests.selection") == 0)
 
     assert worker.logged("no_downstream_group")["stream"] == queue.stream("results")

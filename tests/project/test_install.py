@@ -24,7 +24,7 @@ def run(*command, **options):
 def repository(tmp_path):
     """The working tree as a repository of its own, so that uncommitted changes are tested too."""
     folder = tmp_path / "repository"
-    for name in ("worker", "schemas"):
+    for name in ("worker", "examples", "schemas"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, folder)
@@ -42,7 +42,12 @@ def test_a_new_environment_runs_the_demo(source, repository, tmp_path):
     if source == "wheel":
         run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
         (requirement,) = tmp_path.glob("deemster-*.whl")
-        inside = {"py.typed", "schemas/asyncapi.json", "examples/judge.json"}
+        inside = {
+            "py.typed",
+            "schemas/asyncapi.json",
+            "examples/judge.json",
+            "examples/policies/changelog.yml",
+        }
         assert {f"deemster/{name}" for name in inside} <= set(
             zipfile.ZipFile(requirement).namelist()
         )

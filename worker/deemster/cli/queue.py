@@ -67,8 +67,10 @@ def submit(
     published = 0
     most = min(_BATCH_REQUESTS, settings.max_request_backlog)
     for batch in _batches(map(_outgoing, requests), most):
+        payloads = [item.request.payload for item in batch if item.sendable]
+        if payloads and not published:
+            client.publish_many([])  # it only connects, and a failure here leaves no doubt
         try:
-            payloads = [item.request.payload for item in batch if item.sendable]
             receipts = iter(client.publish_many(payloads, wait=wait) if payloads else ())
         except (BacklogError, UnavailableError) as error:
             sure = isinstance(error, BacklogError)  # a pipeline, though, can fail part of the way

@@ -11,7 +11,7 @@ from deemster.cli.terminal import printable
 from deemster.client import Settings
 from deemster.engine.core.wording import plural
 from deemster.streams.link import Link
-from deemster.streams.names import WORKERS
+from deemster.streams.names import WORKERS, recorder_key
 from deemster.streams.survey import StreamState, groups_of, survey
 
 
@@ -59,6 +59,8 @@ def drop(name: str, only: str | None, settings: Settings) -> None:
             )
         for stream, group in found:
             await link.redis.xgroup_destroy(stream, (await groups_of(link, stream))[name]["name"])
+            if only is None:
+                await link.redis.delete(recorder_key(settings.prefix, name))
             behind = plural(group.backlog, "entry", "entries")
             click.echo(f"Dropped {printable(name)} from {stream}, {behind} behind.")
 
