@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 
 import pytest
@@ -128,4 +129,5 @@ def test_version_and_shell_completion():
 
 def test_a_path_that_cannot_be_examined_is_named():
     done = deemster("vectors", "x" * 300)
-    assert (done.returncode, "x: File name too long" in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert re.search("xxx: (cannot be read: )?File name too long", done.stderr)

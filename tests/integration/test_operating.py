@@ -145,8 +145,9 @@ def test_workers_pause_for_a_slow_downstream_group_and_drop_nothing(queue, lag_i
     queue.redis.xgroup_create(results, "slow", "0", mkstream=True)
     if not lag_is_known:
         queue.add(judge_request(-1))
-        queue.worker().stop()
+        first = queue.worker()
         queue.drained()
+        first.stop()
         queue.redis.xdel(results, queue.redis.xadd(results, {"deleted": "by hand"}))
     queue.add(*map(judge_request, range(200)))
     worker = queue.worker(max_result_backlog=50)
@@ -161,7 +162,7 @@ def test_workers_pause_for_a_slow_downstream_group_and_drop_nothing(queue, lag_i
         delivery.ack()
         if delivery.message["subject"]["pr_number"] == 200:
             break
-    assert len(worker.events("evaluated")) >= 200
+    worker.logged("evaluated", times=201)
     worker.logged("resumed")
 
 

@@ -42,7 +42,8 @@ def test_a_failover_loses_nothing_that_a_replica_confirmed(start_server, tmp_pat
         client = queue.client(wait_replicas=2)
         client.publish_many(map(judge_request, range(2000)))
         primary.kill()
-        until(lambda: replicas[0].client().info()["role"] == "master")
+        # Sentinel is asked, because a promotion closes the connections to the replica.
+        until(lambda: sentinel.client().sentinel_master("main")["port"] == replicas[0].port)
 
         after = queue.client()
         assert until(lambda: _answer_if_possible(after))["result"] == "PASS"
