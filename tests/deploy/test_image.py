@@ -75,5 +75,9 @@ def test_it_holds_the_pinned_versions_with_both_extras_and_no_source(image):
 
 def test_the_build_context_has_the_package_and_little_else():
     context = build_context()
-    assert {path.split("/")[0] for path in context if "/" in path} == {"schemas", "worker"}
+    assert {path.split("/")[0] for path in context if "/" in path} == {
+        "examples",
+        "schemas",
+        "worker",
+    }
     assert [path for path in context if "__pycache__" in path] == []
