@@ -19,6 +19,7 @@ _ROUND_SECONDS = 1.0
 _PRESENCE_SECONDS = 10
 _STRAY_SEARCH_SECONDS = 30.0
 _REMINDER_SECONDS = 300.0
+_FRUGAL_SECONDS = 300.0
 
 log = structlog.get_logger()
 
@@ -29,6 +30,7 @@ class Caretaker:
     ) -> None:
         self._link, self._inboxes, self._pulse, self._retention = link, inboxes, pulse, retention
         self._due: dict[str, float] = {}
+        self._frugal_until = 0.0
 
     async def run(self) -> None:
         while not self._pulse.stopping.is_set():
@@ -62,9 +64,12 @@ class Caretaker:
     async def _tidy(self, partition: Partition, retention: upkeep.Retention) -> None:
         turn = await upkeep.take_turn(self._link, partition, _ROUND_SECONDS * 0.9)
         if turn.out_of_memory:
-            retention = retention._replace(advisor_allowance=0)  # advice must never block a verdict
+            self._frugal_until = time.monotonic() + _FRUGAL_SECONDS
             if self._is_due("memory", _REMINDER_SECONDS):
                 log.warning("redis_at_maxmemory", effect="producers are refused; workers carry on")
+        # Advice must not block a verdict, and its allowance would soon fill the memory again.
+        if time.monotonic() < self._frugal_until:
+            retention = retention._replace(advisor_allowance=0)
         if not turn.ours:
             return
         await upkeep.trim(self._link, partition, retention)
