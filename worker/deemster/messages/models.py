@@ -1,7 +1,7 @@
 """The fields that messages have beside an evaluator's own."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, get_args
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -17,6 +17,8 @@ Message = dict[str, Any]
 RejectionCode = Literal[
     "invalid_json", "invalid_request", "limit_exceeded", "engine_fault", "too_many_deliveries"
 ]
+
+REJECTION_CODES: tuple[str, ...] = get_args(RejectionCode)
 
 
 class Addressed(TypedDict):

@@ -8,16 +8,15 @@ import multiprocessing
 import time
 from bisect import bisect_left
 from collections.abc import MutableSequence, Sequence
-from typing import cast, get_args
+from typing import cast
 
-from deemster.messages.models import RejectionCode
+from deemster.messages.models import REJECTION_CODES
 
 VERDICTS = (
     *(("judge", verdict) for verdict in ("PASS", "WARN", "BLOCK")),
     *(("selection", verdict) for verdict in ("ok", "error")),
     *(("scoring", verdict) for verdict in ("pass", "fail")),
 )
-REJECTION_CODES: tuple[str, ...] = get_args(RejectionCode)
 ADVICE_SOURCES = ("risk-model", "language-model")
 LATENCY_BOUNDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 600)
 

@@ -15,6 +15,7 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
+from deemster.messages.models import REJECTION_CODES
 from deemster.service import board
 from deemster.service.board import Column, Row
 from deemster.service.overview import Overview, read_overview
@@ -55,7 +56,7 @@ def exposition(settings: ConsumerSettings, rows: Sequence[Row]) -> str:
 
 def _worker_metrics(rows: Sequence[Row]) -> Iterator[Metric]:
     results: Series = {pair: _total(rows, ("results", *pair)) for pair in board.VERDICTS}
-    codes: Series = {(code,): _total(rows, ("rejections", code)) for code in board.REJECTION_CODES}
+    codes: Series = {(code,): _total(rows, ("rejections", code)) for code in REJECTION_CODES}
     paused = any(row["paused"] for row in rows)
     strays = max(row["strays"] for row in rows)
     yield _counter("results", "Results published.", results, "kind", "verdict")

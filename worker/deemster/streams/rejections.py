@@ -19,6 +19,8 @@ _PAGE = 8  # each entry holds its request, which can be very large
 class Rejected(NamedTuple):
     id: str
     """The entry's id, after its partition's number and a colon where there are several."""
+    partition: Partition
+    entry_id: str
     rejection: Message
     payload: bytes
 
@@ -50,15 +52,13 @@ async def retry_rejected(link: Link, rejected: Rejected) -> bool:
     """False if it is no request, or somebody else retried or dropped it first."""
     if rejected.rejection["kind"] not in KINDS:
         return False
-    partition, entry_id = _place(link, rejected)
-    keys = [partition.rejected, partition.requests(rejected.rejection["kind"])]
-    arguments = [entry_id, rejected.rejection["source_id"]]
+    keys = [rejected.partition.rejected, rejected.partition.requests(rejected.rejection["kind"])]
+    arguments = [rejected.entry_id, rejected.rejection["source_id"]]
     return await link.durable_script("retry", keys, arguments) is not None
 
 
 async def drop_rejected(link: Link, rejected: Rejected) -> bool:
-    partition, entry_id = _place(link, rejected)
-    return bool(await link.redis.xdel(partition.rejected, entry_id))
+    return bool(await link.redis.xdel(rejected.partition.rejected, rejected.entry_id))
 
 
 def _rejected(link: Link, index: int, entry_id: bytes, fields: Fields) -> Rejected:
@@ -66,15 +66,8 @@ def _rejected(link: Link, index: int, entry_id: bytes, fields: Fields) -> Reject
     try:
         found = orjson.loads(fields[b"__data__"])
         readable = found | {name: found[name] for name in Rejection.__annotations__}
-    except (
-        KeyError,
-        TypeError,
-        ValueError,
-    ):  # it is listed all the same, so that it can be dropped
+    except (KeyError, TypeError, ValueError):
+        # It is listed all the same, so that it can be dropped.
         readable = rejection("invalid_json", [problem((), "no worker wrote this entry")])
-    return Rejected(number + entry_id.decode(), readable, fields.get(b"payload", b""))
-
-
-def _place(link: Link, rejected: Rejected) -> tuple[Partition, str]:
-    number, _, entry_id = rejected.id.rpartition(":")
-    return link.partitions[int(number or 0)], entry_id
+    own_id, payload = entry_id.decode(), fields.get(b"payload", b"")
+    return Rejected(number + own_id, link.partitions[index], own_id, readable, payload)

@@ -36,11 +36,6 @@ class Subscription:
         self._next_claim = dict.fromkeys(streams, 0.0)
         self._following = False
 
-    async def join(self) -> None:
-        """Create the group at id 0 wherever it is missing."""
-        for stream in self._cursors:
-            await self._join(stream)
-
     async def read(self, *, wait: bool) -> list[Entry]:
         """The next entries, or none if there are none; with `wait`, after up to a second."""
         self._following = wait

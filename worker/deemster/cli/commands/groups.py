@@ -59,10 +59,10 @@ def drop(name: str, only: str | None, settings: Settings) -> None:
             )
         for stream, group in found:
             await link.redis.xgroup_destroy(stream, (await groups_of(link, stream))[name]["name"])
-            if only is None:
-                await link.redis.delete(recorder_key(settings.prefix, name))
             behind = plural(group.backlog, "entry", "entries")
             click.echo(f"Dropped {printable(name)} from {stream}, {behind} behind.")
+        if only is None:
+            await link.redis.delete(recorder_key(settings.prefix, name))
 
     with_link(settings, work)
 

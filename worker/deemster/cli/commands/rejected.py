@@ -9,7 +9,7 @@ from deemster.cli.queue import connection_options, with_link
 from deemster.cli.terminal import printable, table
 from deemster.client import Settings
 from deemster.engine.core.wording import plural
-from deemster.service.board import REJECTION_CODES
+from deemster.messages.models import REJECTION_CODES
 from deemster.streams import rejections
 from deemster.streams.link import Link
 from deemster.streams.rejections import Rejected
