@@ -15,7 +15,7 @@ from deemster.collector import collect_less_often
 from deemster.engine.core.canonical import identify
 from deemster.engine.judge.checkers import CHECKERS
 from deemster.engine.judge.decision import decide
-from deemster.engine.judge.facts.snapshot import read_snapshot
+from deemster.engine.judge.facts.reading import read_snapshot
 from deemster.engine.judge.facts.view import Facts
 from deemster.engine.judge.policies.compiler import compile_policies
 from deemster.engine.judge.result import explain

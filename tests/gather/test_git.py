@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from deemster.engine.judge.facts.snapshot import SNAPSHOT
+from deemster.engine.judge.facts.reading import SNAPSHOT
 from deemster.gather.snapshot import change_facts
 from deemster.gather.snapshot.history import read_history
 from tests.support.repositories import Repo, numbered, refusal, run, save, snapshot

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from deemster import RequestError
 from deemster.engine.judge.checkers import CHECKERS
-from deemster.engine.judge.facts.snapshot import SNAPSHOT, read_snapshot
+from deemster.engine.judge.facts.reading import SNAPSHOT, read_snapshot
 from tests.support.checker_cases import cases_of
 from tests.support.commands import VECTORS, json_lines
 
@@ -29,7 +29,7 @@ def test_an_unknown_field_is_dropped_and_the_request_stays_as_it_was(where):
         return {"id": "s1", "data": {"changes": {"files": [file], **extra.get("changes", {})}}}
 
     sent = snapshot(**{where: {"mine": 1}})
-    assert read_snapshot(sent) == snapshot()
+    assert read_snapshot(sent)[0] == snapshot()
     assert sent == snapshot(**{where: {"mine": 1}})
 
 
@@ -51,7 +51,7 @@ def test_msgspec_accepts_only_what_pydantic_does_and_reads_it_alike():
                     with pytest.raises(RequestError):
                         read_snapshot(snapshot)
                 else:
-                    read = read_snapshot(snapshot)
+                    read, _ = read_snapshot(snapshot)
                     assert json.dumps(read, sort_keys=True) == json.dumps(expected, sort_keys=True)
             container[key] = original
     assert len(tried) > 70

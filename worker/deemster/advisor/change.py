@@ -8,7 +8,7 @@ from deemster.advisor.conventions import is_test
 from deemster.advisor.file_kinds import is_documentation, is_generated, is_lock_file, is_vendored
 from deemster.engine.core.paths import normalise_path
 from deemster.engine.judge.facts.lenient import read_as
-from deemster.engine.judge.facts.paths import Status, status_of
+from deemster.engine.judge.facts.paths import Status, status_named
 from deemster.engine.judge.facts.snapshot import AddedLine, ChangedFile, FactSnapshot
 
 Figure = Literal["additions", "deletions", "files"]
@@ -126,7 +126,7 @@ def _read_file(position: int, file: ChangedFile) -> File:
         position,
         path,
         normalise_path(previous_path) if previous_path else None,
-        status_of(file) or "modified",
+        status_named(file.get("status")) or "modified",
         file.get("additions"),
         file.get("deletions"),
         added,

@@ -8,9 +8,10 @@ from deemster.engine.core.errors import Problem, RequestError, problem, summaris
 from deemster.engine.core.limits import MAX_SAFE_INTEGER
 from deemster.engine.core.values import JsonObject
 from deemster.engine.core.wording import describe
-from deemster.messages.decoding import in_normal_form, parse
+from deemster.messages.decoding import check_size, in_normal_form, parse_checked
 from deemster.messages.kinds import Kind, evaluator, kind_of
 from deemster.messages.models import MAX_REQUEST_ID_LENGTH, Message, stamp
+from deemster.messages.typed_decoding import decode_usual
 
 _MAX_NAME_LENGTH = 1000
 
@@ -28,12 +29,14 @@ def answer(
     """
     document, request_id = None, None
     try:
-        document = parse(payload)
+        check_size(payload)
+        usual = decode_usual(payload)
+        document = usual or parse_checked(payload)
         request_id = request_id_of(document)
         kind = kind_of(document, kind)
         engine = evaluator(kind)
         result = engine.evaluate_request(
-            in_normal_form(document, payload), version or engine.VERSION
+            usual or in_normal_form(document, payload), version or engine.VERSION
         )
     except RequestError as error:
         return rejection(error.code, error.errors, kind, request_id, source_id, document)

@@ -37,10 +37,19 @@ _CHUNK_BYTES = 64 * 1024
 
 def parse(payload: bytes) -> JsonObject:
     """The object in a payload, not yet in normal form. Raises `RequestError`."""
+    check_size(payload)
+    return parse_checked(payload)
+
+
+def check_size(payload: bytes) -> None:
     if len(payload) > MAX_REQUEST_BYTES:
         raise too_large(len(payload))
     if len(payload) > MAX_CONTAINERS:
         _limit_values(payload)
+
+
+def parse_checked(payload: bytes) -> JsonObject:
+    """As `parse`, after `check_size`."""
     try:
         document = orjson.loads(payload.removeprefix(codecs.BOM_UTF8))
     except orjson.JSONDecodeError as error:

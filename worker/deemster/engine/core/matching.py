@@ -9,7 +9,7 @@ those are found sooner one by one, when they are asked for.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
 import re2
@@ -90,10 +90,10 @@ def _one_by_one(paths: Sequence[bytes], budget: Budget) -> _Containing:
 
     def containing(literal: bytes) -> Sequence[int]:
         if literal not in found:
-            *before_each, _ = _splitter(literal)(joined)
-            budget.spend(2 * len(before_each))
-            steps = [piece.count(_BETWEEN) for piece in before_each]
-            found[literal] = list(accumulate(steps))
+            found[literal] = ()
+            if before_each := _splitter(literal)(joined)[:-1]:
+                budget.spend(2 * len(before_each))
+                found[literal] = list(accumulate(map(bytes.count, before_each, repeat(_BETWEEN))))
         return found[literal]
 
     return containing

@@ -5,10 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 
 from deemster.engine.core.budget import Budget
-from deemster.engine.core.byte_pattern import BytePattern
 
-# ASCII segments, each after a slash, none of them empty or ending in a dot.
-_ALREADY_NORMAL = BytePattern(rb"(?:/[^/\\\x80-\xff]*[^/\\.\x80-\xff])*")
+# The slash after a segment that is empty or ends in a dot.
+_AFTER_ODD_SEGMENT = re.compile(r"/(?<=[/.]/)")
 # In paths that each end in a backslash, which a normalised path cannot contain.
 _EXTENSION = re.compile(r"\.(?<=[^/\\]\.)[^./\\]*+(?=\\)")
 _LONG_RUN_BEYOND_ASCII = re.compile(r"[^\0-\x7f]{8,}")
@@ -28,7 +27,7 @@ def normalise_path(path: str) -> str:
 def normalise_paths(paths: Sequence[str], budget: Budget | None = None) -> Sequence[str]:
     """As `normalise_path`, with one look at all of them first: few lists need any change."""
     joined = f"/{'/'.join(paths)}"
-    if _ALREADY_NORMAL.accepts(joined.encode()):
+    if joined.isascii() and "\\" not in joined and not _AFTER_ODD_SEGMENT.search(f"{joined}/"):
         return paths
     if budget:
         segments = joined.count("/") + joined.count("\\")

@@ -1,18 +1,18 @@
 """From a request to a verdict per policy, and the worst of them. What is UNKNOWN never passes."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 import orjson
+from msgspec import Struct
 
 from deemster.engine.core.budget import Budget, BudgetError
 from deemster.engine.core.errors import LimitError, RequestError
 from deemster.engine.core.values import JsonObject
 from deemster.engine.core.wording import quote
 from deemster.engine.judge.checkers import CHECKERS
-from deemster.engine.judge.facts.snapshot import FactSnapshot, Waiver, read_snapshot
-from deemster.engine.judge.facts.view import Facts
+from deemster.engine.judge.facts.reading import read_facts
+from deemster.engine.judge.facts.snapshot import FactSnapshot, Waiver
 from deemster.engine.judge.policies.compiler import compile_policies
 from deemster.engine.judge.policies.cost import reading_cost
 from deemster.engine.judge.policies.exemptions import with_exemptions
@@ -26,8 +26,7 @@ Result = Literal["PASS", "WARN", "BLOCK"]
 _VIOLATION_KEY_BYTES = 200
 
 
-@dataclass(slots=True)
-class Decision:
+class Decision(Struct):
     """`outcomes` and `weights` run parallel to `policies`."""
 
     result: Result
@@ -45,8 +44,7 @@ def decide(request: JsonObject, registry: Registry = CHECKERS) -> Decision:
     if "fact_snapshot" not in request:
         raise RequestError.at(["fact_snapshot"], "is required, and was not found")
     compiled = compile_policies(request.get("applied_policies"), registry)
-    snapshot = read_snapshot(request["fact_snapshot"])
-    facts = Facts(snapshot, compiled.matcher, request["fact_snapshot"]["data"])
+    facts = read_facts(request["fact_snapshot"], compiled.matcher)
     budget = facts.budget
     budget.spend_on(["applied_policies"], compiled.units)
     policies, outcomes = compiled.policies, []
@@ -70,7 +68,7 @@ def decide(request: JsonObject, registry: Registry = CHECKERS) -> Decision:
     weights = list(map(_weigh, policies, outcomes))
     result: Result = "BLOCK" if "BLOCK" in weights else "WARN" if "WARN" in weights else "PASS"
     return Decision(
-        result, snapshot, policies, outcomes, weights, waivers, compiled.plugins, budget
+        result, facts.snapshot, policies, outcomes, weights, waivers, compiled.plugins, budget
     )
 
 

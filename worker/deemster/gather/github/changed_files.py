@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 from pydantic import BeforeValidator
 
 from deemster.engine.core.wording import describe, listing, quote
-from deemster.engine.judge.facts.paths import Status, status_of
+from deemster.engine.judge.facts.paths import Status, status_named
 from deemster.files.json_stream import Count
 from deemster.files.reading import Warn
 from deemster.gather.changes import Change, Changes, escape_path
@@ -22,7 +22,7 @@ _SUBMODULE_PATCH = re.compile(r"@@ [-+, 01]+ @@(?:\n[-+]Subproject commit [0-9a-
 
 
 def _known_status(word: object) -> Status:
-    if (status := status_of({"path": "", "status": str(word)})) is None:
+    if (status := status_named(str(word))) is None:
         raise ValueError(f"found {describe(word)}, wanted added, modified, removed or renamed")
     return status
 

@@ -1,13 +1,13 @@
 from bisect import bisect_right
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
 from pydantic import Field
 
 from deemster.engine.core.wording import plural, quote, quoted
 from deemster.engine.judge.facts.citation import Citation
-from deemster.engine.judge.facts.paths import status_of
-from deemster.engine.judge.facts.snapshot import ChangedFile
+from deemster.engine.judge.facts.paths import FileList
+from deemster.engine.judge.facts.records import FileRecord
 from deemster.engine.judge.facts.unknowns import absent, incomplete_file_list
 from deemster.engine.judge.facts.view import FILE_LIST, Facts
 from deemster.engine.judge.rules.outcome import (
@@ -22,11 +22,11 @@ from deemster.engine.judge.rules.regexes import Regex, first_matches
 from deemster.engine.judge.rules.scope import Scope, ScopedChecker
 
 
-class _AddedLines(NamedTuple):
+class _AddedLines(Struct):
     """The lines of one file whose text is known, and their positions among its lines."""
 
     texts: list[bytes]
-    positions: list[int]
+    positions: Sequence[int]
     unknown_fact: Citation | None
 
 
@@ -46,11 +46,12 @@ class Content(ScopedChecker):
         return scope.check_by_status(self.statuses, lambda seen: self._search(facts, seen))
 
     def _search(self, facts: Facts, scope: Scope) -> Outcome:
-        entries = scope.files.entries
+        files, known = scope.files, facts.once(_lines_by_file)
         indexes, starts, unknown_fact = scope.indexes(), [], None
         texts: list[bytes] = []
         for index in indexes:
-            added = _added_lines(index, entries[index], facts)
+            if (added := known.get(index)) is None:
+                added = known[index] = _added_lines(files, index, facts)
             starts.append(len(texts))
             texts += added.texts
             unknown_fact = unknown_fact or added.unknown_fact
@@ -59,8 +60,8 @@ class Content(ScopedChecker):
         def cite(number: int) -> Citation:
             file = bisect_right(starts, number) - 1
             index = indexes[file]
-            position = _added_lines(index, entries[index], facts).positions[number - starts[file]]
-            return _cite(entries, index, position, found[number])
+            position = known[index].positions[number - starts[file]]
+            return _cite(files.entries, index, position, found[number])
 
         if found:
             return failed_by_each(map(cite, sorted(found)), len(found))
@@ -75,51 +76,50 @@ class Content(ScopedChecker):
         yield pass_citation("changes.files", "no match", message, remedy)
 
 
-def _added_lines(index: int, file: ChangedFile, facts: Facts) -> _AddedLines:
-    """Worked out for the first rule that sees the file."""
-    known = facts.once(_lines_by_file)
-    if index not in known:
-        lines = file.get("added_lines") or ()
-        facts.budget.spend(50 + 6 * len(lines))
-        texts = [line.get("text") for line in lines]
-        unknown_fact = _unseen_lines(index, file)
-        if unknown_fact is None and None in texts:
-            unknown_fact = absent(f"changes.files[{index}].added_lines[{texts.index(None)}].text")
-        known[index] = _AddedLines(
-            [text.encode() for text in texts if text is not None],
-            [position for position, text in enumerate(texts) if text is not None],
-            unknown_fact,
-        )
-    return known[index]
+def _added_lines(files: FileList, index: int, facts: Facts) -> _AddedLines:
+    lines = files.entries[index].added_lines or ()
+    facts.budget.spend(50 + 6 * len(lines))
+    texts = [line.text.encode() for line in lines if line.text is not None]
+    unknown_fact = _unseen_lines(files, index)
+    if len(texts) == len(lines):
+        return _AddedLines(texts, range(len(lines)), unknown_fact)
+    first = [line.text for line in lines].index(None)
+    return _AddedLines(
+        texts,
+        [position for position, line in enumerate(lines) if line.text is not None],
+        unknown_fact or absent(f"changes.files[{index}].added_lines[{first}].text"),
+    )
 
 
 def _lines_by_file(facts: Facts) -> dict[int, _AddedLines]:
+    """Filled by the first rule that sees each file."""
     return {}
 
 
-def _unseen_lines(index: int, file: ChangedFile) -> Citation | None:
-    fact_path = f"changes.files[{index}].added_lines"
-    lines, additions = file.get("added_lines"), file.get("additions")
-    if lines is None:
-        adds_nothing = additions == 0 or status_of(file) == "removed"
-        return None if adds_nothing else absent(fact_path)._replace(path=file["path"])
-    if len(lines) >= (additions or 0):
+def _unseen_lines(files: FileList, index: int) -> Citation | None:
+    file = files.entries[index]
+    lines, additions = file.added_lines, file.additions
+    if lines is not None and len(lines) >= (additions or 0):
         return None
+    fact_path = f"changes.files[{index}].added_lines"
+    if lines is None:
+        adds_nothing = additions == 0 or files.statuses[index] == "removed"
+        return None if adds_nothing else absent(fact_path)._replace(path=file.path)
     expected = plural(additions or 0, "added line")
     return Citation(
         fact_path,
         expected,
         actual=str(len(lines)),
-        message=f"The snapshot has {len(lines)} of the {expected} of {quote(file['path'])}.",
+        message=f"The snapshot has {len(lines)} of the {expected} of {quote(file.path)}.",
         remedy="Send every added line, or leave the file out with exclude_paths.",
         code="facts_incomplete",
-        path=file["path"],
+        path=file.path,
     )
 
 
-def _cite(entries: list[ChangedFile], index: int, position: int, regex: Regex) -> Citation:
-    path = entries[index]["path"]
-    line = (entries[index].get("added_lines") or [])[position].get("line")
+def _cite(entries: list[FileRecord], index: int, position: int, regex: Regex) -> Citation:
+    path = entries[index].path
+    line = (entries[index].added_lines or [])[position].line
     place = f"{'an added line' if line is None else f'line {line}'} of {quote(path)}"
     return Citation(
         f"changes.files[{index}].added_lines[{position}]",

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
-from fractions import Fraction
+from decimal import Decimal
 from functools import cached_property
-from math import ceil
 
 from pydantic import Field
 
@@ -142,19 +141,21 @@ class Coverage(ReportChecker):
         base = base_lines(self, facts)
         if isinstance(base, Citation):
             return unknown(base)
-        return _reaches(
-            base.percent - _exact(points),
-            head,
-            expected=f"a drop of <= {_spelt(points)}",
-            message=f"Coverage falls from {base} to {head}; the limit is {_spelt(points)} "
-            f"{'point' if points == 1 else 'points'}.",
+        allowed, scale = _exact(points)
+        lacking = _lines_lacking(
+            head, 100 * base.covered * scale - allowed * base.coverable, base.coverable * scale
         )
+        if lacking <= 0:
+            return PASSED
+        limit = f"{_spelt(points)} {'point' if points == 1 else 'points'}"
+        message = f"Coverage falls from {base} to {head}; the limit is {limit}."
+        return _too_low(head, lacking, f"a drop of <= {_spelt(points)}", message)
 
 
 def _tests(scope: Scope) -> list[Truth]:
     """One item for each file that is, or may be, a test that comes with the change."""
     files = scope.files
-    candidates = [n for n in scope.indexes() if files.entries[n].get("is_test_file") is not False]
+    candidates = [n for n in scope.indexes() if files.entries[n].is_test_file is not False]
     files.spend(len(candidates), 35)
     return [test for n in candidates if (test := is_changed_test(files, n)) is not False]
 
@@ -162,14 +163,19 @@ def _tests(scope: Scope) -> list[Truth]:
 def _at_least(percent: float, lines: Lines | Citation, opening: str) -> Outcome:
     if isinstance(lines, Citation):
         return unknown(lines)
-    message = f"{opening} {lines}; the minimum is {_spelt(percent)}%."
-    return _reaches(_exact(percent), lines, f">= {_spelt(percent)}%", message)
-
-
-def _reaches(percent: Fraction, lines: Lines, expected: str, message: str) -> Outcome:
-    lacking = ceil(percent * lines.coverable / 100) - lines.covered
-    if lacking <= 0:
+    if (lacking := _lines_lacking(lines, *_exact(percent))) <= 0:
         return PASSED
+    message = f"{opening} {lines}; the minimum is {_spelt(percent)}%."
+    return _too_low(lines, lacking, f">= {_spelt(percent)}%", message)
+
+
+def _lines_lacking(lines: Lines, numerator: int, denominator: int) -> int:
+    """To reach a percentage that is given as a fraction. `Fraction` itself is slow."""
+    rounded_up = -(-numerator * lines.coverable // (100 * denominator))
+    return rounded_up - lines.covered
+
+
+def _too_low(lines: Lines, lacking: int, expected: str, message: str) -> Outcome:
     remedy = f"Cover {plural(lacking, 'more line')}."
     return failed(Citation(lines.fact_path, expected, str(lines), message, remedy))
 
@@ -190,6 +196,6 @@ def _spelt(number: float) -> str:
     return repr(number).removesuffix(".0")
 
 
-def _exact(number: float) -> Fraction:
+def _exact(number: float) -> tuple[int, int]:
     """A JSON number stands for its shortest decimal spelling."""
-    return Fraction(repr(number))
+    return Decimal(repr(number)).as_integer_ratio()

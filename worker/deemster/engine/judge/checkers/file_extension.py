@@ -1,13 +1,13 @@
 import unicodedata
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from pydantic import Field
 
 from deemster.engine.core.paths import extension, extensions
 from deemster.engine.core.wording import quote, quoted
 from deemster.engine.judge.facts.citation import Citation
-from deemster.engine.judge.facts.paths import FileList, is_submodule
+from deemster.engine.judge.facts.paths import FileList
 from deemster.engine.judge.facts.unknowns import incomplete_file_list
 from deemster.engine.judge.facts.view import FILE_LIST, Facts
 from deemster.engine.judge.rules.outcome import (
@@ -59,16 +59,11 @@ class FileExtension(ScopedChecker):
         files = scope.files
         found = facts.once(_extensions)
         facts.budget.spend(6 * len(found) + sum(map(len, found)) // 4)
-        refused = self._refused(found | {""} if files.submodules() else found)
-
-        def check(having: Scope) -> Outcome:
-            if offenders := having.new_paths():
-                return failed_by_each((self._cite(files, n) for n in offenders), len(offenders))
-            return passed_unless(incomplete_file_list(facts))
-
+        refused = self._refused(found | {""} if files.submodules else found)
         if not refused:
             return passed_unless(incomplete_file_list(facts))
-        return Scope(files, _having(refused, scope)).check_by_status(NOT_REMOVED, check)
+        having = Scope(files, _having(refused, scope))
+        return having.check_by_status(NOT_REMOVED, partial(self._refuse, facts))
 
     def reads(self) -> Iterator[str]:
         yield from FILE_LIST
@@ -86,6 +81,11 @@ class FileExtension(ScopedChecker):
             for written in found
             if (name := written.casefold()) in forbidden or (allowed and name not in allowed)
         }
+
+    def _refuse(self, facts: Facts, having: Scope) -> Outcome:
+        if offenders := having.new_paths():
+            return failed_by_each((self._cite(having.files, n) for n in offenders), len(offenders))
+        return passed_unless(incomplete_file_list(facts))
 
     def _cite(self, files: FileList, index: int) -> Citation:
         found = _extension_of(files, index)
@@ -118,7 +118,7 @@ def _having(refused: set[str], scope: Scope) -> set[int]:
 
 
 def _extension_of(files: FileList, index: int) -> str:
-    return "" if is_submodule(files.entries[index]) else extension(files.paths[index])
+    return "" if files.entries[index].is_submodule is True else extension(files.paths[index])
 
 
 def _comparable(written: str) -> str:

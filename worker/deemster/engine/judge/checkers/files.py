@@ -4,7 +4,7 @@ from pydantic import Field
 
 from deemster.engine.core.wording import quote, quoted
 from deemster.engine.judge.facts.citation import Citation
-from deemster.engine.judge.facts.paths import FileList, status_of
+from deemster.engine.judge.facts.paths import FileList
 from deemster.engine.judge.facts.unknowns import incomplete_file_list, unknown_old_path
 from deemster.engine.judge.facts.view import FILE_LIST, Facts
 from deemster.engine.judge.rules.outcome import (
@@ -112,16 +112,16 @@ class Files(ScopedChecker):
         def moves(slot: int) -> bool:
             index = files.index_of(slot)
             file = files.entries[index]
-            status, old_path = status_of(file), file.get("previous_path")
+            status, old_path = files.statuses[index], file.previous_path
             renamed = status == "renamed" or (status == "modified" and bool(old_path))
-            return renamed and old_path != file["path"] and (adds if slot == index else removes)
+            return renamed and old_path != file.path and (adds if slot == index else removes)
 
         return moves
 
     def _only(self, patterns: Globs, scope: Scope, facts: Facts) -> list[Outcome]:
         """There is a file, and there is no other file."""
         files, unseen = scope.files, incomplete_file_list(facts)
-        if self._sees("renamed") and (renames := files.renames_without_old_path()):
+        if self._sees("renamed") and (renames := files.renames_without_old_path):
             unseen = unseen or unknown_old_path(files, renames[0])
         others = Scope(files, scope.all_slots() - scope.matching(patterns))
         expected = f"only {quoted(patterns.written)}"
@@ -139,7 +139,7 @@ class Files(ScopedChecker):
         self, patterns: Globs, scope: Scope, facts: Facts, *old_path_is: str
     ) -> Citation | None:
         """Why a file may match though no listed path does."""
-        if scope.files.submodules():
+        if scope.files.submodules:
             scope = scope.with_statuses(self.statuses, unknown_too=True)
         return incomplete_file_list(facts) or scope.unseen_match(patterns, self._sees(*old_path_is))
 

@@ -5,8 +5,9 @@ from pydantic import Field
 
 from deemster.engine.core.wording import plural, quote
 from deemster.engine.judge.facts.citation import Citation
-from deemster.engine.judge.facts.snapshot import ChangedFile, Count
-from deemster.engine.judge.facts.totals import LineFigure, Total, lines_of, total_files, total_lines
+from deemster.engine.judge.facts.records import FileRecord
+from deemster.engine.judge.facts.snapshot import Count
+from deemster.engine.judge.facts.totals import Total, lines_of, total_files, total_lines
 from deemster.engine.judge.facts.unknowns import (
     absent,
     incomplete_file_list,
@@ -29,7 +30,6 @@ from deemster.engine.judge.rules.outcome import (
 from deemster.engine.judge.rules.scope import NOT_REMOVED, Scope, ScopedChecker
 
 _DEFAULT_MAX_FILES = 20
-_LINE_FIGURES: tuple[LineFigure, ...] = ("additions", "deletions")
 
 
 class PrSize(ScopedChecker):
@@ -87,16 +87,17 @@ class PrSize(ScopedChecker):
 
     def _files(self, facts: Facts, scope: Scope | None) -> Total:
         """The snapshot's totals are of the whole change, so a narrowed policy cannot use them."""
-        if scope is None or not self.narrows:
+        if scope is None or scope.slots is None:
             return total_files(facts)
         return Total(len(scope.indexes()), "changes.files", incomplete_file_list(facts))
 
     def _lines(self, facts: Facts, scope: Scope | None) -> Total:
-        if scope is None or not self.narrows:
-            added, deleted = (total_lines(facts, figure) for figure in _LINE_FIGURES)
+        if scope is None or scope.slots is None:
+            added, deleted = total_lines(facts, "additions"), total_lines(facts, "deletions")
         else:
             indexes = scope.indexes()
-            added, deleted = (lines_of(facts, scope.files, indexes, f) for f in _LINE_FIGURES)
+            added = lines_of(facts, scope.files, indexes, "additions")
+            deleted = lines_of(facts, scope.files, indexes, "deletions")
         return Total(
             added.amount + deleted.amount,
             "changes" if added.fact_path == deleted.fact_path == "changes" else "changes.files",
@@ -109,11 +110,11 @@ def _growth(limit: int, facts: Facts, scope: Scope | None) -> Total:
     if scope is None:
         return Total(0, "", absent("changes.files"))
     files, least, most, undecided = scope.files, 0, 0, None
-    statuses = files.statuses()
+    statuses = files.statuses
     for index in scope.indexes():
         file, status = files.entries[index], statuses[index]
-        after = 0 if status == "removed" else file.get("size_bytes")
-        before = 0 if status == "added" else file.get("previous_size_bytes")
+        after = 0 if status == "removed" else file.size_bytes
+        before = 0 if status == "added" else file.previous_size_bytes
         if after is None or before is None:
             figure = "size_bytes" if after is None else "previous_size_bytes"
             return Total(0, "", absent(f"changes.files[{index}].{figure}"))
@@ -155,22 +156,22 @@ def _each_within(limit: int, facts: Facts, scope: Scope | None) -> Outcome:
 
 def _sizes_within(limit: int, facts: Facts, scope: Scope) -> Outcome:
     entries = scope.files.entries
-    sizes = {index: entries[index].get("size_bytes") for index in scope.indexes()}
+    sizes = {index: entries[index].size_bytes for index in scope.indexes()}
     if large := [index for index, size in sizes.items() if (size or 0) > limit]:
         return failed_by_each((_too_large(n, entries[n], limit) for n in large), len(large))
     lacking = (absent(f"changes.files[{n}].size_bytes") for n, s in sizes.items() if s is None)
     return passed_unless(next(lacking, None) or incomplete_file_list(facts))
 
 
-def _too_large(index: int, file: ChangedFile, limit: int) -> Citation:
-    size, path = file.get("size_bytes") or 0, quote(file["path"])
+def _too_large(index: int, file: FileRecord, limit: int) -> Citation:
+    size, path = file.size_bytes or 0, quote(file.path)
     return Citation(
         f"changes.files[{index}].size_bytes",
         expected=f"<= {limit}",
         actual=str(size),
         message=f"{path} has {plural(size, 'byte')}; the limit is {limit}.",
         remedy=f"Make {path} smaller by {plural(size - limit, 'byte')}, or store it elsewhere.",
-        path=file["path"],
+        path=file.path,
     )
 
 

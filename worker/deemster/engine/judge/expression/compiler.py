@@ -1,20 +1,18 @@
 """A typed tree to closures. Each expression is compiled twice: to judge, and to cite."""
 
-import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from deemster.engine.core.wording import quote
-from deemster.engine.judge.expression import containers, logic, readers, tracing, views
+from deemster.engine.judge.expression import columns, containers, logic, readers, tracing, views
 from deemster.engine.judge.expression.errors import OperationError, UnknownError
-from deemster.engine.judge.expression.functions import Overload, comparison_cost
+from deemster.engine.judge.expression.functions import Overload, comparison_cost, direct_operation
 from deemster.engine.judge.expression.run import Evaluate, Run
 from deemster.engine.judge.expression.tree import Typed
 from deemster.engine.judge.expression.values import KINDS, WrittenMap, a
 from deemster.engine.judge.facts.citation import Citation
 
-_PLAIN = ("bool", "int", "double", "timestamp", "duration")
 _UNITS = {"literal": 0, "slot": 1, "field": 2, "equal": 2, "look_up": 10, "in": 10, "list": 10}
 _USUAL_UNITS = 4
 _ALREADY_CHEAP = ("literal", "variable", "data", "sent", "snapshot")
@@ -50,6 +48,8 @@ class Compiler:
             return self._junction(args, decider=part.op == "||")
         if part.op in ("field", "look_up") and self._traced:
             return _traced_access(part, *args)
+        if apply := direct_operation(part):
+            return _direct(apply, part, *args)
         return _BUILDERS[part.op](part, *args)
 
     def _once(self, part: Typed) -> Evaluate:
@@ -73,6 +73,9 @@ class Compiler:
                 return logic.quantifier(loop, bodies[0], decider)
             whole = logic.quantifier(loop, tracing.operand(bodies[0]), decider)
             return tracing.quantifier(whole, decider, loop.slot)
+        if not self._traced:
+            roles = [None, *parts][-2:] if part.op == "map" else [*parts, None]
+            loop = loop._replace(at_once=columns.transform(loop.slot, *roles))
         change = bodies.pop() if part.op == "map" else None
         if not bodies:
             return logic.transform(loop, None, change)
@@ -150,11 +153,7 @@ def _call(part: Typed, *args: Evaluate) -> Evaluate:
 
     if any(arg.type.is_dynamic for arg in part.args):
         return _applying(dispatch, part, *args)
-    ((result, apply, cost),) = overloads.values()
-    # These cannot fail, and a literal's length is part of `cost_of`.
-    is_bounded = cost is comparison_cost and part.args[1].op == "literal"
-    if result == "bool" and (cost is None or is_bounded):
-        return _direct(apply, part, *args)
+    ((_, apply, cost),) = overloads.values()
 
     def charged(run: Run, *values: Any) -> Any:
         run.spend(2 + (cost(*values) if cost else 0))
@@ -164,7 +163,6 @@ def _call(part: Typed, *args: Evaluate) -> Evaluate:
 
 
 def _direct(apply: Callable[..., bool], part: Typed, *args: Evaluate) -> Evaluate:
-    """For an operation that cannot fail, and whose cost `cost_of` covers."""
     first, last = args[0], args[-1]
     if len(args) == 1:
         return lambda run: apply(first(run))
@@ -185,10 +183,7 @@ def _direct(apply: Callable[..., bool], part: Typed, *args: Evaluate) -> Evaluat
 
 
 def _equal(part: Typed, left: Evaluate, right: Evaluate) -> Evaluate:
-    kinds, ops = {arg.type.kind for arg in part.args}, {arg.op for arg in part.args}
-    if kinds <= {*_PLAIN} or (kinds == {"string"} and "literal" in ops):
-        return _direct(operator.eq if part.detail else operator.ne, part, left, right)
-    if kinds == {"string"}:
+    if all(arg.type.kind == "string" for arg in part.args):
         return _equal_texts(left, right, part.detail)
     equal = _applying(containers.equal, part, left, right)
     return equal if part.detail else lambda run: not equal(run)

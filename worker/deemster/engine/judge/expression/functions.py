@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 from deemster.engine.judge.expression import times
 from deemster.engine.judge.expression.errors import OperationError
 from deemster.engine.judge.expression.times import Duration, Timestamp
+from deemster.engine.judge.expression.tree import Typed
 from deemster.engine.judge.expression.values import INT_RANGE, gap_of, with_gap
 
 ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 METHODS = ("contains", "startsWith", "endsWith", "lowerAscii", "split")
 GLOBALS = ("timestamp", "duration", "int", "double", "string")
 
+_PLAIN = frozenset({"bool", "int", "double", "timestamp", "duration"})
 _LOWER = bytes.maketrans(ascii_uppercase.encode(), ascii_lowercase.encode())
 _INT = re.compile(r"[-+]?[0-9]{1,40}")
 _DOUBLE = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
@@ -169,3 +171,18 @@ OVERLOADS: dict[str, dict[tuple[str, ...], Overload]] = defaultdict(dict)
 for _signature, _overload in _TABLE.items():
     _name, *_kinds = _signature.split()
     OVERLOADS[_name][tuple(_kinds)] = _overload
+
+
+def direct_operation(part: Typed) -> Callable[..., bool] | None:
+    """What the part does to its arguments, if that cannot fail and `cost_of` covers its cost."""
+    if part.op == "equal":
+        kinds, ops = {arg.type.kind for arg in part.args}, {arg.op for arg in part.args}
+        if kinds <= _PLAIN or (kinds == {"string"} and "literal" in ops):
+            return operator.eq if part.detail else operator.ne
+    elif part.op == "call" and not any(arg.type.is_dynamic for arg in part.args):
+        overloads: dict[tuple[str, ...], Overload] = part.detail
+        (overload,) = overloads.values()
+        is_bounded = overload.cost is comparison_cost and part.args[1].op == "literal"
+        if overload.result == "bool" and (overload.cost is None or is_bounded):
+            return overload.apply
+    return None

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from deemster.engine.judge.expression.errors import UnknownError
+from deemster.engine.judge.expression.columns import Column
+from deemster.engine.judge.expression.errors import OperationError, UnknownError
 from deemster.engine.judge.expression.run import Evaluate, Run
 from deemster.engine.judge.expression.values import gap_of, with_gap
 
@@ -16,6 +17,8 @@ class Loop(NamedTuple):
     items: Evaluate
     slot: int
     cost: int
+    at_once: Column | None = None
+    """A quicker way from the items to the list of a `transform`, if nothing is unknown."""
 
 
 def junction(operands: Sequence[Evaluate], decider: bool) -> Evaluate:
@@ -38,7 +41,7 @@ def junction(operands: Sequence[Evaluate], decider: bool) -> Evaluate:
 
 def quantifier(loop: Loop, test: Evaluate, decider: bool) -> Evaluate:
     """`exists` if the decider is true, and `all` if it is false."""
-    get_items, slot, cost = loop
+    get_items, slot, cost, _ = loop
 
     def evaluate(run: Run) -> Any:
         items, slots, gap = get_items(run), run.slots, None
@@ -71,11 +74,16 @@ def exists_one(loop: Loop, test: Evaluate) -> Evaluate:
 
 def transform(loop: Loop, test: Evaluate | None, change: Evaluate | None) -> Evaluate:
     """`filter` and `map`. An item that cannot be decided is left out, and the list is partial."""
-    get_items, slot, cost = loop
+    get_items, slot, cost, at_once = loop
 
     def evaluate(run: Run) -> list[Any]:
         items, slots, gap = get_items(run), run.slots, None
         run.spend(10 + (cost + 2) * len(items))
+        if at_once:
+            try:
+                return with_gap(at_once(run, items), gap_of(items))
+            except (UnknownError, OperationError):
+                pass
         kept = []
         for slots[slot] in items:
             try:

@@ -3,15 +3,15 @@
 import re
 
 from deemster.engine.core import globs
-from deemster.engine.core.automata import CALL_UNITS, Automaton
+from deemster.engine.core.automata import BYTES_PER_UNIT, CALL_UNITS, Automaton
 from deemster.engine.core.matching import PathMatcher, automaton_of
 from deemster.engine.core.wording import quote
 from deemster.engine.judge.expression.errors import OperationError
 from deemster.engine.judge.expression.run import Run
 from deemster.engine.judge.expression.values import Folder
 from deemster.engine.judge.facts.paths import FileList
+from deemster.engine.judge.facts.records import FileRecord
 from deemster.engine.judge.rules.compilation import Compilation
-from deemster.engine.judge.rules.regex_shape import analysis_cost, shape_of
 from deemster.engine.judge.rules.regexes import read_regex
 
 _UNITS_PER_SUBMODULE = 2000
@@ -25,13 +25,8 @@ class RegularExpression:
     def __init__(self, source: str, compilation: Compilation) -> None:
         compilation.count_patterns(1)
         regex = read_regex(source, compilation)
-        compilation.budget.spend(analysis_cost(source))
         self._compilation_units = regex.compilation_units
-        self._automaton = regex.at_worst()
-        if shape := shape_of(source):
-            self._automaton = self._automaton._replace(
-                width=shape.width, states=shape.states, branches=shape.branches
-            )
+        self._automaton = regex.analysed(compilation.budget)
         self._literal = ""
         """Text that every match contains. Looking for it is much cheaper than calling RE2."""
 
@@ -46,6 +41,13 @@ class RegularExpression:
         search.size += len(encoded)
         run.spend(CALL_UNITS + (search.top_up() if search.size > search.paid_size else 0))
         return self._literal in text and search.match(encoded) is not None
+
+    def finds_each(self, run: Run, texts: list[str]) -> list[bool]:
+        literal, files = self._literal, run.facts.files
+        if not literal or (files and files.submodules):
+            return [self.finds(run, text) for text in texts]
+        run.spend(len(texts) + sum(map(len, texts)) // BYTES_PER_UNIT)
+        return [literal in text and self.finds(run, text) for text in texts]
 
     def _finds_folder(self, run: Run, text: str) -> bool:
         return self.finds(run, str(text))
@@ -67,7 +69,7 @@ class PathPattern(RegularExpression):
     def _finds_folder(self, run: Run, text: str) -> bool:
         run.spend(_UNITS_PER_SUBMODULE + 20 * (len(self._expression) + len(text)))
         matcher = PathMatcher([self._expression])
-        submodule = FileList([{"path": text, "is_submodule": True}], matcher, run.facts.budget)
+        submodule = FileList([FileRecord(text, is_submodule=True)], matcher, run.facts.budget)
         if submodule.matching([self._expression]):
             return True
         if submodule.submodules_entered_by([self._pattern]):

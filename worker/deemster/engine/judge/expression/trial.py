@@ -8,7 +8,7 @@ from deemster.engine.judge.expression.errors import UnknownError
 from deemster.engine.judge.expression.program import Program, Sources
 from deemster.engine.judge.expression.trace import Read, Trace, distinct
 from deemster.engine.judge.facts.citation import Citation
-from deemster.engine.judge.facts.snapshot import read_snapshot
+from deemster.engine.judge.facts.reading import read_facts
 from deemster.engine.judge.facts.view import Facts
 from deemster.engine.judge.rules.compilation import Compilation
 from deemster.engine.judge.rules.registry import Registry
@@ -29,7 +29,7 @@ def program_of(sources: Sources) -> Program:
 
 def facts_of(snapshot: JsonObject) -> Facts:
     """Raises `RequestError`."""
-    return Facts(read_snapshot(snapshot), PathMatcher([]), snapshot["data"])
+    return read_facts(snapshot, PathMatcher([]))
 
 
 def try_out(program: Program, facts: Facts) -> Trial:

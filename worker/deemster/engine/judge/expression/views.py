@@ -1,5 +1,6 @@
 """The facts that the Judge does not take as they are sent, read as the other checkers read them."""
 
+from collections.abc import Callable
 from typing import Any
 
 from deemster.engine.core.paths import extension
@@ -12,7 +13,7 @@ from deemster.engine.judge.facts import totals
 from deemster.engine.judge.facts.citation import Citation
 from deemster.engine.judge.facts.commits import incomplete_commit_list
 from deemster.engine.judge.facts.coverage import unreported_files
-from deemster.engine.judge.facts.paths import Status, is_submodule, status_of
+from deemster.engine.judge.facts.paths import STATUSES, Status, status_named
 from deemster.engine.judge.facts.people import Group, comparable, group_of, known_login, teams_read
 from deemster.engine.judge.facts.scanners import incomplete_scans
 from deemster.engine.judge.facts.snapshot import ChangedFile, CoveredFile, SuiteCounts
@@ -29,8 +30,10 @@ def outside_data(run: Run, snapshot: Any, name: str) -> Any:
 def path(run: Run, file: Any, name: str) -> str:
     sent: str = file[name]
     files = run.facts.files
-    found = files.respelt.get(sent, sent) if files else sent
-    if "is_submodule" in file and is_submodule(file):
+    if files is None or files.is_plain:
+        return sent
+    found = files.respelt.get(sent, sent)
+    if file.get("is_submodule") is True:
         run.spend(3 + len(found) // 32)
         return Folder(found)
     return found
@@ -46,12 +49,29 @@ def previous_path(run: Run, file: ChangedFile, name: str) -> str:
 
 
 def status(run: Run, file: ChangedFile, name: str) -> Status:
-    known = status_of(file)
+    known = STATUSES.get(file.get("status")) or _status_of(file)
     if known is None:
         sent = file.get("status") or ""
         run.spend(len(sent))
         raise run.unknown(run.unusable(file, name, quoted(STATUS.words), quote(sent)))
     return known
+
+
+OF_PLAIN_FILES: dict[Reader, Callable[[Run, list[Any]], list[Any]]] = {
+    path: lambda run, files: [file["path"] for file in files],
+    status: lambda run, files: [
+        STATUSES.get(file.get("status")) or _status_of(file) for file in files
+    ],
+    previous_path: lambda run, files: [
+        previous_path(run, file, "previous_path") if "previous_path" in file else file["path"]
+        for file in files
+    ],
+}
+"""What these readers give for many files, if the file list `is_plain`."""
+
+
+def _status_of(file: ChangedFile) -> Status | None:
+    return status_named(file.get("status"))
 
 
 def file_extension(run: Run, file: ChangedFile, name: str) -> str:
@@ -61,7 +81,7 @@ def file_extension(run: Run, file: ChangedFile, name: str) -> str:
 
 
 def size(nothing_if: Status) -> Reader:
-    return lambda run, file, name: 0 if status_of(file) == nothing_if else plain(run, file, name)
+    return lambda run, file, name: 0 if _status_of(file) == nothing_if else plain(run, file, name)
 
 
 def lines(count: str, none_if: Status, read: Reader) -> Reader:
@@ -69,7 +89,7 @@ def lines(count: str, none_if: Status, read: Reader) -> Reader:
 
     def read_lines(run: Run, file: Any, name: str) -> list[Any]:
         stated = file.get(count)
-        if file.get(name) is None and (stated == 0 or status_of(file) == none_if):
+        if file.get(name) is None and (stated == 0 or _status_of(file) == none_if):
             return []
         listed: list[Any] = read(run, file, name)
         if len(listed) >= (stated or 0):

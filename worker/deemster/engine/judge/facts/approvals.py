@@ -1,17 +1,18 @@
 """Approvals, and why some do not count."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from deemster.engine.core.wording import listing, quote
 from deemster.engine.judge.facts.people import Group
 from deemster.engine.judge.facts.reviews import LatestReview
-from deemster.engine.judge.facts.unknowns import Truth, every
+from deemster.engine.judge.facts.unknowns import Truth, both
 
 _LISTED = 10
 
 
-class Approval(NamedTuple):
+class Approval(Struct):
     """A person's latest review, and whether it counts as an approval."""
 
     latest: LatestReview
@@ -21,7 +22,7 @@ class Approval(NamedTuple):
     def provided(self, condition: Truth, otherwise: str) -> "Approval":
         if self.counts is False or condition is True:
             return self
-        return Approval(self.latest, every([self.counts, condition]), otherwise)
+        return Approval(self.latest, both(self.counts, condition), otherwise)
 
 
 def by_members(approvals: Sequence[Approval], group: Group, otherwise: str) -> list[Approval]:

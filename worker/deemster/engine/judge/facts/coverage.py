@@ -1,19 +1,16 @@
 """Counts of covered lines from a coverage report, or the unknown fact that prevents a count."""
 
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
+
+from msgspec import Struct
 
 from deemster.engine.core.paths import extension, extensions
 from deemster.engine.core.wording import plural, quote
 from deemster.engine.judge.facts.citation import Citation
-from deemster.engine.judge.facts.paths import FileList, PathList, is_submodule, status_of
-from deemster.engine.judge.facts.snapshot import (
-    ChangedFile,
-    CoverageReport,
-    CoveredFile,
-    LineCounts,
-)
+from deemster.engine.judge.facts.paths import FileList, PathList
+from deemster.engine.judge.facts.records import CoverageRecord
+from deemster.engine.judge.facts.snapshot import LineCounts
 from deemster.engine.judge.facts.unknowns import absent, incomplete_file_list
 from deemster.engine.judge.facts.view import Facts, changed_paths
 
@@ -37,14 +34,10 @@ class PathFilter(Protocol):
     def remaining(self, paths: PathList) -> set[int]: ...
 
 
-class Lines(NamedTuple):
+class Lines(Struct):
     covered: int
     coverable: int
     fact_path: str
-
-    @property
-    def percent(self) -> Fraction:
-        return Fraction(100 * self.covered, self.coverable)
 
     def __str__(self) -> str:
         counts = f"{self.covered} of {plural(self.coverable, 'line')}"
@@ -60,8 +53,9 @@ def head_lines(within: PathFilter, facts: Facts) -> Lines | Citation:
     if report is None:
         return absent("coverage")
     if not within.narrows:
-        return _some(_counts(report, "coverage"))
-    return _some(_sum(report, "coverage.files", within.remaining(facts.once(_head_paths))))
+        return _some(_totals(report, "coverage"))
+    seen = within.remaining(facts.once(_head_paths))
+    return _some(_sum(_head_files(facts), "coverage.files", seen))
 
 
 def base_lines(within: PathFilter, facts: Facts) -> Lines | Citation:
@@ -70,32 +64,34 @@ def base_lines(within: PathFilter, facts: Facts) -> Lines | Citation:
     if base is None:
         return absent("coverage.base")
     if within.narrows:
-        by_file = _sum(base, "coverage.base.files", within.remaining(facts.once(_base_paths)))
+        seen = within.remaining(facts.once(_base_paths))
+        by_file = _sum(_base_files(facts), "coverage.base.files", seen)
         if isinstance(by_file, Lines) or not _base_is_within(within, facts):
             return _some(by_file)
-    return _some(_counts(base, "coverage.base"))
+    return _some(_totals(base, "coverage.base"))
 
 
 def patch_lines(within: PathFilter, facts: Facts) -> Lines | Citation:
-    files = (facts.data.get("coverage") or {}).get("files")
+    files = _head_files(facts)
     if files is None:
         return absent("coverage.files")
     paths = facts.once(_head_paths)
     seen, complete = within.remaining(paths), incomplete_file_list(facts) is None
     covered = coverable = 0
     for position, file in enumerate(files):
-        has_path = file.get("path") is not None
-        if has_path and position not in seen:
+        if file.path is not None and position not in seen:
             continue
-        unchanged = complete and has_path and paths.paths[position] not in facts.once(changed_paths)
-        total = file.get("patch_coverable")
-        if total == 0 or (total is None and unchanged):
+        total = file.patch_coverable
+        if total == 0:
+            continue
+        may_be_unchanged = total is None and complete and file.path is not None
+        if may_be_unchanged and paths.paths[position] not in facts.once(changed_paths):
             continue
         if lacking := _lacking(file, within.narrows):
-            return _unmeasured(absent(f"coverage.files[{position}].{lacking}"), file.get("path"))
-        if (file.get("patch_covered") or 0) > (total or 0):
+            return _unmeasured(absent(f"coverage.files[{position}].{lacking}"), file.path)
+        if (file.patch_covered or 0) > (total or 0):
             return _impossible(f"coverage.files[{position}].patch_covered")
-        covered, coverable = covered + (file.get("patch_covered") or 0), coverable + (total or 0)
+        covered, coverable = covered + (file.patch_covered or 0), coverable + (total or 0)
     return Lines(covered, coverable, "coverage.files")
 
 
@@ -103,46 +99,49 @@ def unreported_files(facts: Facts, files: FileList, indexes: Sequence[int]) -> l
     """Source files that gained lines and that the report lacks. Usually no test imports them."""
     reported = set(facts.once(_head_paths).paths)
     files.spend(len(indexes), 25)
-    lacking = [index for index in indexes if files.paths[index] not in reported]
     unreported = [
         index
-        for index in lacking
-        if extension(files.paths[index]).casefold() in facts.once(_measured_extensions)
-        and _may_gain_source_lines(files.entries[index])
+        for index in indexes
+        if files.paths[index] not in reported
+        and extension(files.paths[index]).casefold() in facts.once(_measured_extensions)
+        and _may_gain_source_lines(files, index)
     ]
     files.spend(len(unreported), 200)
     return [
-        _unreported(*files.cite(index), is_new=status_of(files.entries[index]) == "added")
+        _unreported(*files.cite(index), is_new=files.statuses[index] == "added")
         for index in unreported
     ]
 
 
 def _measured_extensions(facts: Facts) -> set[str]:
     found = set(map(str.casefold, extensions(facts.once(_head_paths).paths)))
-    measured = (facts.data.get("coverage") or {}).get("files") or ()
-    if any(file.get("coverable") or file.get("patch_coverable") for file in measured):
+    if any(file.coverable or file.patch_coverable for file in _head_files(facts) or ()):
         return found
     return found | _SOURCE_EXTENSIONS
 
 
-def _may_gain_source_lines(file: ChangedFile) -> bool:
-    if file.get("is_test_file") or is_submodule(file) or status_of(file) == "removed":
+def _may_gain_source_lines(files: FileList, index: int) -> bool:
+    file = files.entries[index]
+    if file.is_test_file or file.is_submodule is True or files.statuses[index] == "removed":
         return False
-    return file.get("additions") != 0
+    return file.additions != 0
 
 
 def _lacking(
-    file: CoveredFile, needs_path: bool
+    file: CoverageRecord, needs_path: bool
 ) -> Literal["path", "patch_coverable", "patch_covered"] | None:
-    if needs_path and file.get("path") is None:
+    if needs_path and file.path is None:
         return "path"
-    if file.get("patch_coverable") is None:
+    if file.patch_coverable is None:
         return "patch_coverable"
-    return "patch_covered" if file.get("patch_covered") is None else None
+    return "patch_covered" if file.patch_covered is None else None
 
 
-def _counts(counts: LineCounts, fact_path: str) -> Lines | Citation:
-    covered, coverable = counts.get("covered"), counts.get("coverable")
+def _totals(report: LineCounts, fact_path: str) -> Lines | Citation:
+    return _counts(report.get("covered"), report.get("coverable"), fact_path)
+
+
+def _counts(covered: int | None, coverable: int | None, fact_path: str) -> Lines | Citation:
     if covered is None or coverable is None:
         return absent(f"{fact_path}.{'covered' if covered is None else 'coverable'}")
     if covered > coverable:
@@ -150,19 +149,18 @@ def _counts(counts: LineCounts, fact_path: str) -> Lines | Citation:
     return Lines(covered, coverable, fact_path)
 
 
-def _sum(report: CoverageReport, fact_path: str, seen: set[int]) -> Lines | Citation:
-    files = report.get("files")
+def _sum(files: list[CoverageRecord] | None, fact_path: str, seen: set[int]) -> Lines | Citation:
     if files is None:
         return absent(fact_path)
     covered = coverable = 0
     for position, file in enumerate(files):
-        if file.get("path") is None:
+        if file.path is None:
             return absent(f"{fact_path}[{position}].path")
         if position in seen:
-            some, of = file.get("covered"), file.get("coverable")
-            if some is None or of is None or some > of:
-                return _counts(file, f"{fact_path}[{position}]")
-            covered, coverable = covered + some, coverable + of
+            if file.covered is None or file.coverable is None or file.covered > file.coverable:
+                return _counts(file.covered, file.coverable, f"{fact_path}[{position}]")
+            covered += file.covered
+            coverable += file.coverable
     return Lines(covered, coverable, fact_path)
 
 
@@ -172,12 +170,10 @@ def _base_is_within(within: PathFilter, facts: Facts) -> bool:
     They do if every measured file outside the paths is new, and none there was removed or renamed.
     """
     files, report = facts.files, facts.once(_head_paths)
-    if files is None or facts.partial or files.renames_without_old_path():
+    if files is None or facts.partial or files.renames_without_old_path:
         return False
     files.spend(len(files.paths), 20)
-    statuses = {
-        path: status_of(files.entries[files.index_of(s)]) for s, path in enumerate(files.paths)
-    }
+    statuses = dict(zip(files.paths, files.statuses, strict=True))
     measured = extensions(report.paths)
     was_there = [statuses.get(path) != "added" for path in _outside(within, report)]
     went_away = [
@@ -236,15 +232,23 @@ def _unreported(fact_path: str, path: str, *, is_new: bool) -> Citation:
     )
 
 
+def _head_files(facts: Facts) -> list[CoverageRecord] | None:
+    report = facts.records.coverage
+    return report.files if report else None
+
+
+def _base_files(facts: Facts) -> list[CoverageRecord] | None:
+    report = facts.records.coverage
+    return report.base.files if report and report.base else None
+
+
 def _head_paths(facts: Facts) -> PathList:
-    return _paths(facts.data.get("coverage") or {}, facts)
+    return _paths(_head_files(facts), facts)
 
 
 def _base_paths(facts: Facts) -> PathList:
-    return _paths((facts.data.get("coverage") or {}).get("base") or {}, facts)
+    return _paths(_base_files(facts), facts)
 
 
-def _paths(report: CoverageReport, facts: Facts) -> PathList:
-    return PathList(
-        [file.get("path") or "" for file in report.get("files") or ()], facts.matcher, facts.budget
-    )
+def _paths(files: list[CoverageRecord] | None, facts: Facts) -> PathList:
+    return PathList([file.path or "" for file in files or ()], facts.matcher, facts.budget)

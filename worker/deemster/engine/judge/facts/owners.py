@@ -19,7 +19,6 @@ from deemster.engine.judge.facts.view import Facts
 
 OwnerFact = Literal["owners", "previous_owners"]
 
-# A rename needs the owners of both paths. Otherwise anybody could move a file away from its owners.
 _OWNER_FACTS: tuple[OwnerFact, ...] = ("owners", "previous_owners")
 
 
@@ -28,6 +27,7 @@ class OwnerApprovals:
 
     def __init__(self, approvals: Sequence[Approval], facts: Facts) -> None:
         self._approvals, self._facts = approvals, facts
+        self._approvers: set[str] = set()
         self._by_login: dict[str, list[int]] = {}
         self._by_owner: dict[str, Truth] = {}
         # What may count for any group: a review with no user, a login, or an address.
@@ -35,6 +35,8 @@ class OwnerApprovals:
         for position, approval in enumerate(approvals):
             login = comparable(approval.latest.user)
             self._by_login.setdefault(login, []).append(position)
+            if approval.counts is True:
+                self._approvers.add(login)
             if approval.counts is not False:
                 first_of_kind.setdefault((not login, "@" in login), position)
         self._representatives = list(first_of_kind.values())
@@ -42,22 +44,27 @@ class OwnerApprovals:
     def unapproved_files(
         self, files: FileList, indexes: Iterable[int]
     ) -> tuple[list[tuple[int, OwnerFact]], Citation | None]:
-        """The files that no owner has approved, and the first unknown fact that may hide one."""
+        """The files that no owner has approved, and the first unknown fact that may hide one.
+
+        A rename needs the owners of both paths. Otherwise anybody could move a file away from its
+        owners.
+        """
         unapproved, unknown_fact = [], None
-        files.spend(len(files.renames_without_old_path()), 1)
-        without_old_path = set(files.renames_without_old_path())
+        files.spend(len(files.renames_without_old_path), 1)
+        without_old_path = set(files.renames_without_old_path)
         for index in indexes:
             file = files.entries[index]
-            if file.get("owners") is None:
+            if file.owners is None:
                 unknown_fact = unknown_fact or absent(f"changes.files[{index}].owners")
-            if index in without_old_path and file.get("previous_owners") is None:
-                unknown_fact = unknown_fact or unknown_old_path(files, index)
+            if file.previous_owners is None:
+                if index in without_old_path:
+                    unknown_fact = unknown_fact or unknown_old_path(files, index)
+                if file.owners and self._by_owner.get(file.owners[0]) is True:
+                    continue
             for fact in _OWNER_FACTS:
-                if not (owners := file.get(fact)):
+                if not (owners := getattr(file, fact)):
                     continue
                 self._facts.budget.spend(10 + 3 * len(owners))
-                if self._by_owner.get(owners[0]) is True:
-                    continue
                 approved = some(map(self._owner_approved, owners))
                 if approved is False:
                     unapproved.append((index, fact))
@@ -68,8 +75,8 @@ class OwnerApprovals:
 
     def cite(self, files: FileList, index: int, fact: OwnerFact) -> Citation:
         file = files.entries[index]
-        owners = file.get(fact) or []
-        path = file["path"] if fact == "owners" else file.get("previous_path") or file["path"]
+        owners = getattr(file, fact) or []
+        path = file.path if fact == "owners" else file.previous_path or file.path
         theirs = self._of_members(group_of(owners, self._facts))
         return Citation(
             f"changes.files[{index}].{fact}",
@@ -77,7 +84,7 @@ class OwnerApprovals:
             actual="none",
             message=f"No owner of {quote(path)} has approved.{discounted(theirs)}",
             remedy=f"Get an approval from {quoted(owners)}.",
-            path=file["path"],
+            path=file.path,
         )
 
     def _owner_approved(self, owner: str) -> Truth:
@@ -89,8 +96,10 @@ class OwnerApprovals:
         if self._facts.data.get("reviews") is None:
             return absent("reviews")
         group = group_of(owners, self._facts)
+        if not self._approvers.isdisjoint(group.logins):
+            return True
         if not all(map(known_login, owners)):
-            group = group._replace(unknown_fact=unknown_login(fact_path, ""))
+            group = Group(group.logins, unknown_login(fact_path, ""), group.unmapped_address)
         relevant = self._of_members(group, self._representatives)
         return some(approval.counts for approval in by_members(relevant, group, ""))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from deemster.engine.core.budget import Budget
 from deemster.engine.core.matching import PathMatcher
 from deemster.engine.core.paths import normalise_paths
-from deemster.engine.judge.facts.snapshot import ChangedFile
+from deemster.engine.judge.facts.records import FileRecord
 
 Status = Literal["added", "modified", "removed", "renamed"]
 
@@ -24,20 +24,14 @@ STATUSES: dict[str | None, Status] = {
 }
 
 _LONGEST_STATUS = 16
-_NO_RENAME = frozenset(word for word, status in STATUSES.items() if status != "renamed")
 
 # Stands for any file in a folder: only a pattern that takes every name matches it.
 _ANY_FILE = "/" + "\0" * 256
 
 
-def status_of(file: ChangedFile) -> Status | None:
+def status_named(word: str | None) -> Status | None:
     """None for a word that the Judge does not know. An absent status is `modified`."""
-    word = file.get("status")
     return STATUSES.get(word) or STATUSES.get((word or "")[:_LONGEST_STATUS].casefold())
-
-
-def is_submodule(file: ChangedFile) -> bool:
-    return file.get("is_submodule") is True
 
 
 class PathList:
@@ -72,15 +66,6 @@ class PathList:
         return self.paths
 
 
-class _Rarities(NamedTuple):
-    without_old_path: Sequence[int] = ()
-    submodules: Sequence[int] = ()
-    has_unknown_status: bool = False
-
-
-_NO_RARITIES = _Rarities()
-
-
 class FileList(PathList):
     """The changed files, and their normalised paths.
 
@@ -88,62 +73,52 @@ class FileList(PathList):
     the previous paths of renamed files follow after all of those.
     """
 
-    __slots__ = ("_rarities", "_renamed", "_statuses", "entries", "respelt")
+    __slots__ = (
+        "_renamed",
+        "entries",
+        "is_plain",
+        "renames_without_old_path",
+        "respelt",
+        "statuses",
+        "submodules",
+    )
 
-    def __init__(self, entries: list[ChangedFile], matcher: PathMatcher, budget: Budget) -> None:
+    def __init__(self, entries: list[FileRecord], matcher: PathMatcher, budget: Budget) -> None:
         self.entries = entries
-        self._rarities: _Rarities | None = None
-        self._statuses: list[Status | None] = []
+        self.statuses: list[Status | None] = []
+        """Of each slot's file. None stands for a word that the Judge does not know."""
+        self.renames_without_old_path: list[int] = []
+        """The indexes of the renamed files that have no `previous_path`."""
+        self.submodules: list[int] = []
+        """The slots of the submodules."""
         self._renamed: list[int] = []
-        paths: list[str] = []
-        previous_paths = []
-        for file in entries:
-            # A copy, which counts as added, leaves its source as it was.
-            if "previous_path" in file and file["previous_path"] and status_of(file) != "added":
-                self._renamed.append(len(paths))
-                previous_paths.append(file["previous_path"])
-            paths.append(file["path"])
-        paths += previous_paths
+        paths, statuses = [file.path for file in entries], self.statuses
+        for index, file in enumerate(entries):
+            status = STATUSES.get(file.status) or status_named(file.status)
+            statuses.append(status)
+            if file.is_submodule is True:
+                self.submodules.append(index)
+            if file.previous_path:
+                if status != "added":  # a copy leaves its source as it was
+                    self._renamed.append(index)
+                    paths.append(file.previous_path)
+            elif status == "renamed":
+                self.renames_without_old_path.append(index)
+        for index in self._renamed:
+            if entries[index].is_submodule is True:
+                self.submodules.append(len(statuses))
+            statuses.append(statuses[index])
         PathList.__init__(self, paths, matcher, budget)
         self.respelt = {} if self.paths is paths else dict(zip(paths, self.paths, strict=True))
         """Each path's normal form, or nothing if all were sent in it."""
-
-    def renames_without_old_path(self) -> Sequence[int]:
-        """The indexes of the renamed files that have no `previous_path`."""
-        return (self._rarities or self._find_rarities()).without_old_path
-
-    def submodules(self) -> Sequence[int]:
-        """The slots of the submodules."""
-        return (self._rarities or self._find_rarities()).submodules
-
-    def has_unknown_status(self) -> bool:
-        return (self._rarities or self._find_rarities()).has_unknown_status
-
-    def _find_rarities(self) -> _Rarities:
-        entries = self.entries
-        self._rarities = _NO_RARITIES
-        # A quick first look.
-        if [f for f in entries if f.get("status") not in _NO_RENAME or "is_submodule" in f]:
-            statuses = self.statuses()
-            renames = (index for index in range(len(entries)) if statuses[index] == "renamed")
-            of_slot = entries + [entries[index] for index in self._renamed]
-            self._rarities = _Rarities(
-                [index for index in renames if not entries[index].get("previous_path")],
-                [s for s, f in enumerate(of_slot) if "is_submodule" in f and is_submodule(f)],
-                None in statuses,
-            )
-        return self._rarities
-
-    def statuses(self) -> Sequence[Status | None]:
-        """`status_of` each slot's file."""
-        if not self._statuses:
-            self._statuses += map(status_of, self.entries)
-            self._statuses += [self._statuses[index] for index in self._renamed]
-        return self._statuses
+        self.is_plain = all(statuses) and not (
+            self.respelt or self.submodules or self.renames_without_old_path
+        )
+        """Whether every path and status can be taken at its word."""
 
     def submodules_entered_by(self, patterns: Sequence[str]) -> list[int]:
         """The slots of the submodules inside which one of the patterns names a path."""
-        if not (submodules := self.submodules()):
+        if not (submodules := self.submodules):
             return []
         # `fnmatchcase` compiles each pattern, and may try it at each place of a name.
         characters = sum(map(len, patterns))
@@ -153,7 +128,7 @@ class FileList(PathList):
 
     def _as_matched(self) -> Sequence[str]:
         """A submodule is matched as a folder."""
-        if not (submodules := self.submodules()):
+        if not (submodules := self.submodules):
             return self.paths
         self.spend(len(submodules), 100)
         paths = list(self.paths)
@@ -164,6 +139,9 @@ class FileList(PathList):
     def index_of(self, slot: int) -> int:
         """The index of the file that a slot belongs to."""
         return slot if slot < len(self.entries) else self._renamed[slot - len(self.entries)]
+
+    def indexes_of(self, slots: Iterable[int]) -> set[int]:
+        return set(map(self.index_of, slots) if self._renamed else slots)
 
     def one_per_file(self, slots: Collection[int]) -> Sequence[int]:
         """The slots in the order of the files, with the new path standing for both of a rename."""
@@ -177,8 +155,8 @@ class FileList(PathList):
         """A slot's `fact_path`, and its path as it was sent."""
         index = self.index_of(slot)
         if index == slot:
-            return f"changes.files[{index}].path", self.entries[index]["path"]
-        return f"changes.files[{index}].previous_path", self.entries[index]["previous_path"] or ""
+            return f"changes.files[{index}].path", self.entries[index].path
+        return f"changes.files[{index}].previous_path", self.entries[index].previous_path or ""
 
 
 def _enters(pattern: str, folder: str) -> bool:

@@ -1,7 +1,8 @@
 """Logins, addresses and teams. They compare without regard to case, with or without the `@`."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from deemster.engine.core.wording import quote
 from deemster.engine.judge.facts.citation import Citation
@@ -11,7 +12,7 @@ from deemster.engine.judge.facts.view import Facts
 AUTHOR = "pull_request.author.username"
 
 
-class Group(NamedTuple):
+class Group(Struct):
     """The people whom some logins and teams stand for."""
 
     logins: set[str]
@@ -82,9 +83,13 @@ def _group_of(names: tuple[str, ...], facts: Facts) -> Group:
         if name not in teams:
             (unknown_teams if "/" in name else addresses).append(written.removeprefix("@"))
             continue
-        facts.budget.spend(_cost(teams[name]))
-        waiting += teams[name]
-        if not all(map(known_login, teams[name])):
+        members = teams[name]
+        facts.budget.spend(_cost(members))
+        if not _is_looked_up("".join(members)) and all(map(str.strip, members)):
+            logins.update(map(str.casefold, members))  # the usual team: logins, with no "@"
+            continue
+        waiting += members
+        if not all(map(known_login, members)):
             empty = empty or unknown_login("teams", "")
     return Group(
         logins,

@@ -1,6 +1,6 @@
 """Each reviewer's latest review, and whether it is of the latest code."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from deemster.engine.core.wording import quote
 from deemster.engine.judge.facts.citation import Citation
@@ -13,7 +13,7 @@ _APPROVED, _CHANGES_REQUESTED, _DISMISSED = "approved", "changes_requested", "di
 _COMMENTS = ("commented", "pending")  # a pending review has not been submitted
 
 
-class LatestReview(NamedTuple):
+class LatestReview(Struct):
     """One person's latest review that is not a comment."""
 
     position: int

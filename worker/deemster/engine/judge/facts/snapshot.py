@@ -1,12 +1,12 @@
 """The shape of a fact snapshot. An absent fact is unknown, and null counts as absent."""
 
-from typing import Annotated, Any, Required, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Required
 
 import msgspec
-from pydantic import ConfigDict, Field, TypeAdapter, with_config
+from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from deemster.engine.core.validation import Items, validate
+from deemster.engine.core.validation import Items
 from deemster.engine.judge.facts.lenient import Lenient
 
 Count = Annotated[int, Field(ge=0), msgspec.Meta(ge=0)]
@@ -194,52 +194,3 @@ class FactSnapshot(TypedDict, total=False):
     pr_number: int | None
     commit_sha: str | None
     data: Required[Data]
-
-
-SNAPSHOT = TypeAdapter(FactSnapshot)
-
-
-def read_snapshot(value: object) -> FactSnapshot:
-    """The known facts, without any other field. Raises `RequestError`.
-
-    msgspec accepts in half the time, and pydantic says what is wrong.
-    """
-    try:
-        return _converted(value)
-    except msgspec.ValidationError:
-        return validate(SNAPSHOT, value, ["fact_snapshot"])
-
-
-def _converted(value: Any) -> FactSnapshot:
-    """The files are most of a snapshot. With no field to drop, they are checked and not copied."""
-    try:
-        data = value["data"]
-        changes = data["changes"]
-        msgspec.convert(changes, _ExactChanges)
-    except (KeyError, TypeError, msgspec.ValidationError):
-        return msgspec.convert({"snapshot": value}, _Holder).snapshot
-    rest = {**value, "data": {**data, "changes": {**changes, "files": None}}}
-    snapshot = msgspec.convert({"snapshot": rest}, _Holder).snapshot
-    cast(Changes, snapshot["data"]["changes"])["files"] = changes["files"]
-    return snapshot
-
-
-def _exact(record: Any, **types: Any) -> Any:
-    """The type of a list of records that have no unknown field."""
-    shapes = get_type_hints(record, include_extras=True) | types
-    fields = [
-        (name, get_args(shape)[0]) if get_origin(shape) is Required else (name, shape, None)
-        for name, shape in shapes.items()
-    ]
-    struct = msgspec.defstruct(record.__name__, fields, forbid_unknown_fields=True, gc=False)
-    return list[struct]  # type: ignore[valid-type]
-
-
-# msgspec analyses any other type than a struct anew for each call.
-class _Holder(msgspec.Struct):
-    snapshot: FactSnapshot
-
-
-_ExactChanges = msgspec.defstruct(
-    "Changes", [("files", _exact(ChangedFile, added_lines=_exact(AddedLine) | None))]
-)

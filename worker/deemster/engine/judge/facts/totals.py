@@ -1,11 +1,12 @@
 """The size of the whole change. A stated total holds unless the files contradict it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 from deemster.engine.judge.facts.citation import Citation
-from deemster.engine.judge.facts.paths import FileList, status_of
+from deemster.engine.judge.facts.paths import FileList
 from deemster.engine.judge.facts.unknowns import (
     Truth,
     absent,
@@ -17,8 +18,7 @@ from deemster.engine.judge.facts.view import Facts
 LineFigure = Literal["additions", "deletions"]
 
 
-@dataclass(slots=True)
-class Total:
+class Total(Struct):
     """With an unknown fact, the amount is a lower bound."""
 
     amount: int
@@ -50,7 +50,7 @@ def lines_of(facts: Facts, files: FileList, indexes: Sequence[int], figure: Line
     files.spend(len(indexes), 2)
     entries, lines, unknown_fact = files.entries, 0, None
     for index in indexes:
-        if (count := entries[index].get(figure)) is not None:
+        if (count := getattr(entries[index], figure)) is not None:
             lines += count
         elif unknown_fact is None:
             unknown_fact = absent(f"changes.files[{index}].{figure}")
@@ -60,21 +60,17 @@ def lines_of(facts: Facts, files: FileList, indexes: Sequence[int], figure: Line
 def _listed_lines(facts: Facts) -> dict[LineFigure, int]:
     additions = deletions = 0
     for file in facts.files.entries if facts.files else ():
-        additions += file.get("additions") or 0
-        deletions += file.get("deletions") or 0
+        additions += file.additions or 0
+        deletions += file.deletions or 0
     return {"additions": additions, "deletions": deletions}
 
 
 def is_changed_test(files: FileList, index: int) -> Truth:
     """A test that was removed, or none of whose lines changed, does not come with the change."""
-    file = files.entries[index]
-    is_test = file.get("is_test_file")
-    if is_test is False:
+    file, status = files.entries[index], files.statuses[index]
+    if file.is_test_file is False or status == "removed" or file.additions == file.deletions == 0:
         return False
-    status = status_of(file)
-    if status == "removed" or file.get("additions") == file.get("deletions") == 0:
-        return False
-    if is_test is None:
+    if file.is_test_file is None:
         return absent(f"changes.files[{index}].is_test_file")
     return status is not None or unknown_status(files, index)
 
@@ -89,7 +85,7 @@ def stated_test_files(facts: Facts, enough: int | None = None) -> int | None:
         return stated
     possible = proven = 0
     for index, file in enumerate(files.entries):
-        if file.get("is_test_file") is not False and (test := is_changed_test(files, index)):
+        if file.is_test_file is not False and (test := is_changed_test(files, index)):
             possible, proven = possible + 1, proven + (test is True)
             if possible == stated or proven == enough:
                 return stated

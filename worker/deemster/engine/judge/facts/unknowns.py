@@ -49,8 +49,8 @@ def incomplete_file_list(facts: Facts) -> Citation | None:
 
 
 def unknown_status(files: FileList, index: int) -> Citation:
-    """For a file whose `status_of` is None."""
-    path, word = files.entries[index]["path"], files.entries[index].get("status") or ""
+    """For a file whose status the Judge does not know."""
+    path, word = files.entries[index].path, files.entries[index].status or ""
     expected = "added, modified, removed or renamed"
     return Citation(
         f"changes.files[{index}].status",
@@ -65,7 +65,7 @@ def unknown_status(files: FileList, index: int) -> Citation:
 
 def unknown_old_path(files: FileList, index: int) -> Citation:
     """For a file among `renames_without_old_path`."""
-    path = files.entries[index]["path"]
+    path = files.entries[index].path
     return absent(f"changes.files[{index}].previous_path")._replace(
         message=f"{quote(path)} is renamed, and the snapshot does not say from where.",
         remedy="Send its previous_path. Or send the file as modified, and accept the risk that "
@@ -98,6 +98,11 @@ def every(truths: Iterable[Truth]) -> Truth:
         if found is True:
             found = truth
     return found
+
+
+def both(one: Truth, other: Truth) -> Truth:
+    """As `every`."""
+    return other if one is True or other is False else one
 
 
 def some(truths: Iterable[Truth]) -> Truth:

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+import msgspec
+
 from deemster.engine.core.budget import Budget
 from deemster.engine.core.matching import PathMatcher
 from deemster.engine.core.values import JsonObject
 from deemster.engine.judge.facts.paths import FileList
+from deemster.engine.judge.facts.records import Records
 from deemster.engine.judge.facts.snapshot import Changes, FactSnapshot, PullRequest
 
 K = TypeVar("K", bound=Hashable)
@@ -36,25 +39,33 @@ class Facts:
         "files",
         "matcher",
         "partial",
+        "records",
         "sent",
         "snapshot",
     )
 
-    def __init__(self, snapshot: FactSnapshot, matcher: PathMatcher, sent: JsonObject) -> None:
+    def __init__(
+        self,
+        snapshot: FactSnapshot,
+        matcher: PathMatcher,
+        sent: JsonObject,
+        records: Records | None = None,
+    ) -> None:
         self.sent = sent
         """`data` as it was sent, with the user's own facts in it."""
         self.snapshot = snapshot
         self.matcher = matcher
         self.budget = Budget()
         self._derived: dict[object, Any] = {}
-        self.data = snapshot["data"]
-        self.changes: Changes = self.data.get("changes") or {}
-        entries = self.changes.get("files")
+        self.data = data = snapshot["data"]
+        self.records = records = records or msgspec.convert(data, Records)
+        self.changes: Changes = data.get("changes") or {}
+        entries = records.changes.files if records.changes else None
         self.files = None if entries is None else FileList(entries, matcher, self.budget)
         # A partial list proves what is present, never what is absent.
         self.partial = (
             (self.changes.get("total_files") or 0) > len(entries or ())
-            or (self.data.get("ingestion_status") or {}).get("complete") is False
+            or (data.get("ingestion_status") or {}).get("complete") is False
             or (not entries and self.states_changed_lines)
         )
 

@@ -1,6 +1,6 @@
 """Policies made ready to run. Most requests repeat the same ones, so this is cached by content."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 from pydantic import ValidationError
@@ -44,15 +44,22 @@ class PolicySet(NamedTuple):
 
 
 def compile_policies(sent: object, registry: Registry) -> PolicySet:
+    """`sent` is a request's `applied_policies` in normal form, or their JSON with sorted keys."""
+    if isinstance(sent, bytes):
+        return _compile(sent, registry)
+    content = orjson.dumps(sent, option=orjson.OPT_SORT_KEYS)
+    if len(content) > _LARGEST_CACHED:  # `_compile` begins with a copy, which may be too large
+        _spend_on_sizes(_listed(sent), Budget())
+    return _compile(content, registry)
+
+
+def _listed(sent: object) -> list[Any]:
     if not isinstance(sent, list):
         found = "none" if sent is None else describe(sent)
         raise RequestError.at([_FIELD], f"found {found}, wanted a list (an empty one for none)")
     if len(sent) > MAX_POLICIES:
         raise LimitError.at([_FIELD], f"found {len(sent)} policies, wanted at most {MAX_POLICIES}")
-    content = orjson.dumps(sent, option=orjson.OPT_SORT_KEYS)
-    if len(content) > _LARGEST_CACHED:  # `_compile` begins with a copy, which may be too large
-        _spend_on_sizes(sent, Budget())
-    return _compile(content, registry)
+    return sent
 
 
 def _spend_on_sizes(policies: list[object], budget: Budget) -> None:
@@ -64,7 +71,7 @@ def _spend_on_sizes(policies: list[object], budget: Budget) -> None:
 def _compile(content: bytes, registry: Registry) -> PolicySet:
     by_id: dict[str, tuple[Policy, Runnable]] = {}
     compilation = Compilation(registry)
-    all_sent = orjson.loads(content)
+    all_sent = _listed(orjson.loads(content))
     _spend_on_sizes(all_sent, compilation.budget)
     for index, sent in enumerate(all_sent):
         policy = read_policy(sent, (_FIELD, index), registry)

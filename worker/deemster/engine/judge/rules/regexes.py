@@ -30,6 +30,7 @@ _FILTER_INSTRUCTIONS = 8000
 _FILTER_CHARACTERS = 2000
 _FILTER_LITERAL = 200
 _CHEAP_SEARCH_UNITS = 10_000
+_SHORT_TEXT_BYTES = 256  # searching one such text is quicker than ruling it out
 _ANY_NUMBER = 2**30
 
 
@@ -37,22 +38,25 @@ class Regex(NamedTuple):
     """An expression that RE2 takes. It is compiled anew to run, so a million take little memory."""
 
     source: str
-    instructions: int
+    at_worst: Automaton
+    """For when nothing is known of its shape."""
     compilation_units: int
+    analysis_units: int
     can_filter: bool
     """Whether RE2's prefilter is sure to be cheap for it."""
 
-    def at_worst(self) -> Automaton:
-        """For when nothing is known of its shape."""
-        return Automaton(self.source, self.instructions, self.instructions, _ANY_NUMBER, 256)
-
     def analysed(self, budget: Budget) -> Automaton:
         """With estimates from its shape, which are worth working out only for a long search."""
-        budget.spend(analysis_cost(self.source))
-        automaton, shape = self.at_worst(), shape_of(self.source)
-        if shape is None:
-            return automaton
-        return automaton._replace(width=shape.width, states=shape.states, branches=shape.branches)
+        budget.spend(self.analysis_units)
+        if (shape := shape_of(self.source)) is None:
+            return self.at_worst
+        instructions = self.at_worst.instructions
+        return Automaton(self.source, instructions, shape.width, shape.states, shape.branches)
+
+
+def _regex(source: str, instructions: int, compilation_units: int, can_filter: bool) -> Regex:
+    at_worst = Automaton(source, instructions, instructions, _ANY_NUMBER, 256)
+    return Regex(source, at_worst, compilation_units, analysis_cost(source), can_filter)
 
 
 def read_regex(source: str, compilation: Compilation) -> Regex:
@@ -74,13 +78,15 @@ def read_regex(source: str, compilation: Compilation) -> Regex:
     prefix = len(source.encode()) if instructions < len(source) else 0
     instructions += prefix
     can_filter = instructions <= _FILTER_INSTRUCTIONS and longest_literal(source) <= _FILTER_LITERAL
-    return Regex(source, instructions, units, can_filter)
+    return _regex(source, instructions, units, can_filter)
 
 
 def first_matches(
     regexes: Sequence[Regex], texts: Sequence[bytes], budget: Budget
 ) -> dict[int, Regex]:
     """For the position of each text in which any is found, the first such expression."""
+    if len(regexes) == len(texts) == 1 and len(texts[0]) <= _SHORT_TEXT_BYTES:
+        return dict.fromkeys(_search(regexes[0], texts, [0], budget), regexes[0])
     budget.spend(len(texts) // 2)
     found: dict[int, Regex] = {}
     for regex, candidates in _candidates(regexes, texts, budget):
@@ -98,7 +104,7 @@ def _candidates(
     for members, instructions in _in_groups(regexes):
         first = members[0]
         if not first.can_filter or (
-            len(members) == 1 and first.at_worst().cost(len(texts), size) <= _CHEAP_SEARCH_UNITS
+            len(members) == 1 and first.at_worst.cost(len(texts), size) <= _CHEAP_SEARCH_UNITS
         ):
             yield first, everywhere
             continue
@@ -114,12 +120,12 @@ def _search(
     regex: Regex, texts: Sequence[bytes], among: Sequence[int], budget: Budget
 ) -> Sequence[int]:
     budget.spend(regex.compilation_units + len(among))
-    automaton = regex.at_worst()
+    automaton = regex.at_worst
     size = sum(len(texts[position]) for position in among)
-    if automaton.cost(len(among), size) > max(_CHEAP_SEARCH_UNITS, analysis_cost(regex.source)):
+    if automaton.cost(len(among), size) > max(_CHEAP_SEARCH_UNITS, regex.analysis_units):
         automaton = regex.analysed(budget)
         if (shape := shape_of(regex.source)) and shape.run:
-            run = regex._replace(source=shape.run).analysed(budget)
+            run = _regex(shape.run, automaton.instructions, 0, can_filter=False).analysed(budget)
             if 2 * run.cost(len(among), size) < automaton.cost(len(among), size):
                 among = run.search(texts, among, budget)
     return automaton.search(texts, among, budget)
@@ -133,13 +139,13 @@ def _in_groups(regexes: Iterable[Regex]) -> Iterator[tuple[tuple[Regex, ...], in
         if members and not (
             members[0].can_filter
             and regex.can_filter
-            and size + regex.instructions <= _FILTER_INSTRUCTIONS
+            and size + regex.at_worst.instructions <= _FILTER_INSTRUCTIONS
             and characters + len(regex.source) <= _FILTER_CHARACTERS
         ):
             yield tuple(members), size
             members, size, characters = [], 0, 0
         members.append(regex)
-        size += regex.instructions
+        size += regex.at_worst.instructions
         characters += len(regex.source)
     if members:
         yield tuple(members), size

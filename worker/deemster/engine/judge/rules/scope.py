@@ -2,9 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec import Struct
 from pydantic import Field
 
 from deemster.engine.judge.facts.citation import Citation
@@ -25,8 +25,7 @@ NOT_REMOVED = ("added", "modified", "renamed")
 _NONE_REMAIN = skipped("No changed file is within the policy's paths.")
 
 
-@dataclass(slots=True)
-class Scope:
+class Scope(Struct):
     """The files that remain. `slots` is None when nothing was narrowed.
 
     A method that lists files charges for the pass that its caller is about to make over them.
@@ -42,7 +41,7 @@ class Scope:
         if self.slots is None:
             return range(len(self.files.entries))
         self.files.spend(len(self.slots) + len(self.assumed), 4)
-        return sorted({self.files.index_of(slot) for slot in self.slots}.union(self.assumed))
+        return sorted(self.files.indexes_of(self.slots).union(self.assumed))
 
     def all_slots(self) -> set[int]:
         self._spend(1)
@@ -61,7 +60,7 @@ class Scope:
     def unseen_match(self, patterns: Globs, old_paths: bool = True) -> Citation | None:
         """Why a listed file may match though its paths do not. `old_paths` says if those count."""
         files = self.files
-        if old_paths and patterns.written and (renames := files.renames_without_old_path()):
+        if old_paths and patterns.written and (renames := files.renames_without_old_path):
             return unknown_old_path(files, renames[0])
         for slot in files.submodules_entered_by(patterns.written):
             if self.slots is None or slot in self.slots:
@@ -77,7 +76,7 @@ class Scope:
         wanted: set[str | None] = {STATUSES[word] for word in statuses}
         if unknown_too or wanted.issuperset(STATUSES.values()):
             wanted.add(None)
-        of_slot = files.statuses()
+        of_slot = files.statuses
         slots = {slot for slot in self.all_slots() if of_slot[slot] in wanted}
         return Scope(files, slots, self.assumed if "renamed" in wanted else ())
 
@@ -88,7 +87,7 @@ class Scope:
         if statuses is None:
             return check(self)
         possible = self.with_statuses(statuses, unknown_too=True)
-        if not self.files.has_unknown_status():
+        if self.files.is_plain:
             return check(possible)
         certain = possible.with_statuses(statuses)
         undecided = possible.all_slots() - certain.all_slots()
@@ -133,7 +132,7 @@ class ScopedChecker(Checker):
         if not self.narrows:
             return self.check_scope(facts, Scope(facts.files, None) if facts.files else None)
         scope = self.scope(facts)
-        if scope and (widened := self._widened(scope)):
+        if scope and not scope.files.is_plain and (widened := self._widened(scope)):
             widest, unknown_fact = widened
             outcome = if_both_agree(
                 self.check_scope(facts, scope), self.check_scope(facts, widest), unknown_fact
@@ -154,11 +153,9 @@ class ScopedChecker(Checker):
         That is a rename with no old path, or a submodule that `include_paths` reaches into.
         """
         files = scope.files
-        if not (files.renames_without_old_path() or files.submodules()):
-            return None
         slots = scope.all_slots()
-        files.spend(len(files.renames_without_old_path()), 3)
-        renames = [index for index in files.renames_without_old_path() if index not in slots]
+        files.spend(len(files.renames_without_old_path), 3)
+        renames = [index for index in files.renames_without_old_path if index not in slots]
         entered = files.submodules_entered_by(
             self.include_paths.written if self.include_paths else ()
         )
