@@ -108,6 +108,17 @@ def test_a_commit_whose_reply_is_lost_is_not_repeated(server, own_queue):
     assert (own_queue.length("results"), own_queue.length("rejected")) == (1, 1)
 
 
+def test_a_commit_that_fails_in_the_background_is_repeated(server, own_queue):
+    requests = list(map(judge_request, range(1500)))
+    requests[600]["request_id"] = "lose-this-reply"
+    ids = own_queue.add(*requests)
+    with closing(ReplyLoser(server.port, b"lose-this-reply")) as proxy:
+        own_queue.worker(redis_url=proxy.url)
+        own_queue.drained()
+        assert proxy.lost.is_set()
+    assert [result["source_id"] for result in own_queue.messages("results")] == ids
+
+
 def test_a_failing_publish_sets_no_mark_and_blames_no_request(own_queue):
     own_queue.add(judge_request())
     own_queue.redis.execute_command("ACL", "SETUSER", "default", "-xadd")

@@ -103,14 +103,34 @@ def test_a_mark_lapses_with_its_window_and_outlasts_a_change_of_setting(queue):
     assert counts == {"snapshot-1": 1, "snapshot-2": 2}
 
 
-def test_sigterm_finishes_what_was_read(queue):
-    ids = queue.add(judge_request(request_id="SIGTERM"), *map(judge_request, range(1, 3000)))
+@pytest.mark.parametrize("position", [0, 900], ids=["first batch", "while it reads ahead"])
+def test_sigterm_finishes_what_was_read(queue, position):
+    requests = list(map(judge_request, range(3000)))
+    requests[position]["request_id"] = "SIGTERM"
+    ids = queue.add(*requests)
     worker = queue.start("worker", program=faulty_worker.PROGRAM)
     assert worker.exit_status() == 0
     group = queue.group()
     assert group["pending"] == 0
     read = ids[: ids.index(group["last-delivered-id"].decode()) + 1]
     assert [result["source_id"] for result in queue.messages("results")] == read
+    assert position < len(read) < len(ids)
+
+
+@pytest.mark.parametrize(("first", "batches"), [("quick", 2), ("slow 1.1", 1)])
+def test_only_quick_requests_are_read_ahead(queue, first, batches):
+    requests = list(map(judge_request, range(1000)))
+    requests[200]["request_id"], requests[511]["request_id"] = first, "hang"
+    for request in requests[256:511:4]:  # time for Redis to answer
+        request["request_id"] = "slow 0.01"
+    ids = queue.add(*requests)
+    (queue.folder / "hang").touch()
+    queue.worker(program=faulty_worker.PROGRAM, claim_idle_seconds=600)
+    until(lambda: (queue.folder / "hanging").exists())
+    assert (queue.length("results"), queue.group()["pending"]) == (256, 256 * batches)
+    (queue.folder / "hang").unlink()
+    queue.drained()
+    assert [result["source_id"] for result in queue.messages("results")] == ids
 
 
 def test_an_exception_rejects_one_request_and_logs_its_traceback_but_no_body(queue):

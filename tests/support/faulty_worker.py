@@ -23,6 +23,7 @@ def misbehave(request, *version):
     if order.startswith("slow "):  # for that many seconds
         time.sleep(float(order.split()[1]))
     while order == "hang" and Path("hang").exists():
+        Path("hanging").touch()
         time.sleep(0.02)
     if order.startswith("large "):  # a result of that many MiB
         padding = "x" * (int(order.split()[1]) * 2**20)

@@ -7,7 +7,7 @@ import hashlib
 import os
 import secrets
 import socket
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from typing import NamedTuple
@@ -81,7 +81,9 @@ class Committed(StrEnum):
 
 
 def reply_with(entry: Entry, message: Message, traceparent: str) -> Reply:
-    return Reply(entry, message, orjson.dumps(message), traceparent)
+    """Its `message` has no lists or objects: a batch of those would fill the processor's cache."""
+    scalars = {name: value for name, value in message.items() if type(value) not in (list, dict)}
+    return Reply(entry, scalars, orjson.dumps(message), traceparent)
 
 
 def short_name(topic: str) -> str:
@@ -110,8 +112,7 @@ class GroupReader:
         self._mark_sets: list[bytes] = []
         self._at_maxmemory = False
         self._bytes_since_memory_check = BATCH_BYTES
-        self.held: Mapping[str, Sequence[str]] = {}
-        """The ids being worked on, by stream. It is replaced whole, for another thread to read."""
+        self._held: Sequence[Batch] = ()
 
     async def join(self) -> int:
         """Create the group wherever it is missing, and say on how many streams it was."""
@@ -145,15 +146,19 @@ class GroupReader:
 
     @contextmanager
     def holding(self, batches: Sequence[Batch]) -> Iterator[None]:
-        """Meanwhile, the heartbeat keeps other consumers from claiming these entries."""
-        self.held = {
-            self.partition.stream(topic): [entry.id for entry in entries]
-            for topic, entries in batches
-        }
+        """Meanwhile, the heartbeat keeps other consumers from claiming what is in this list."""
+        self._held = batches
         try:
             yield
         finally:
-            self.held = {}
+            self._held = ()
+
+    def held(self) -> list[tuple[str, list[str]]]:
+        """The stream and the ids of each batch in hand. Another thread may ask."""
+        return [
+            (self.partition.stream(topic), [entry.id for entry in entries])
+            for topic, entries in tuple(self._held)
+        ]
 
     async def wait(self) -> list[Batch]:
         """Block for a moment. Scripts cannot, so this is bounded by taking one entry a stream."""

@@ -4,6 +4,7 @@ FastStream's stock subscriber cannot bound a read in bytes or pause, strands wha
 SIGTERM, and exits 0 when its group is gone. So this loop runs in its place.
 """
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -12,6 +13,7 @@ from typing import TypeVar
 import structlog
 
 from deemster.service.handlers.base import Handler
+from deemster.service.runtime.background import Background
 from deemster.service.runtime.context import ProcessContext
 from deemster.streams.entries import id_order
 from deemster.streams.errors import GroupLostError
@@ -29,6 +31,8 @@ T = TypeVar("T")
 
 _PAUSE_SECONDS = 0.5
 _COMMIT_SECONDS = 1.0
+_REPLIES_WORTH_OVERLAP = 100
+_REPLIES_PER_YIELD = 4
 
 log = structlog.get_logger()
 
@@ -42,6 +46,8 @@ class Consumer:
         self._reader, self._handler, self._context = reader, handler, context
         self._name = reader.partition.stem
         self._next_reclaim = 0.0
+        self._background = Background()
+        self._overlaps = False
 
     async def run(self) -> None:
         while not self._context.shutdown.requested:
@@ -60,8 +66,36 @@ class Consumer:
             self._next_reclaim = time.monotonic() + self._context.settings.claim_idle_seconds / 4
         batches = await self._read(self._handler.batch_size) or await self._retry(self._reader.wait)
         with self._reader.holding(batches):
-            for batch in batches:
-                await self._answer(batch)
+            await self._answer_all(batches)
+
+    async def _answer_all(self, batches: list[Batch]) -> None:
+        """Under a backlog of quick requests, Redis commits and reads while a batch is evaluated.
+
+        Slow or large requests are not read ahead, so that they stay free for other consumers.
+        """
+        while batches:
+            if self._overlaps and len(batches) == 1 and self._may_read_ahead():
+                self._background.start(partial(self._read_ahead, batches))
+            replies = await self._answer(batches[0])
+            await self._background.finish()
+            commit = partial(self._commit, batches[0].topic, replies)
+            self._overlaps = len(replies) >= _REPLIES_WORTH_OVERLAP
+            if self._overlaps and len(batches) > 1:
+                self._background.start(commit)
+            elif replies:
+                await commit()
+            del batches[0]
+
+    def _may_read_ahead(self) -> bool:
+        """With several partitions, the consumer of another evaluates while this one waits."""
+        is_alone = len(self._reader.connection.partitions) == 1
+        is_due = self._context.shutdown.requested or time.monotonic() >= self._next_reclaim
+        return is_alone and not is_due
+
+    async def _read_ahead(self, batches: list[Batch]) -> None:
+        read = partial(self._reader.read, self._handler.batch_size, self._handler.backlog_limit)
+        if not isinstance(found := await self._retry(read), str):
+            batches += found
 
     async def _read(self, most: int) -> list[Batch]:
         """Waits for as long as a downstream group is too far behind."""
@@ -77,20 +111,23 @@ class Consumer:
     async def _wait_for_downstream(self) -> None:
         await self._read(0)
 
-    async def _answer(self, batch: Batch) -> None:
+    async def _answer(self, batch: Batch) -> list[Reply]:
+        """The replies that are still to be committed."""
         replies: list[Reply] = []
         size, due = 0, time.monotonic() + _COMMIT_SECONDS
         async for reply in self._handler.handle(batch):
             replies.append(reply)
             size += len(reply.body)
+            if len(replies) % _REPLIES_PER_YIELD == 0 and self._background.is_busy:
+                await asyncio.sleep(0)
             # A small request can have a huge result, or take long, so these are bounded as well.
             if size >= BATCH_BYTES or time.monotonic() >= due:
+                await self._background.finish()
                 await self._commit(batch.topic, replies)
                 if size >= BATCH_BYTES:
                     await self._wait_for_downstream()
                 replies, size, due = [], 0, time.monotonic() + _COMMIT_SECONDS
-        if replies:
-            await self._commit(batch.topic, replies)
+        return replies
 
     async def _reclaim(self, topic: str) -> None:
         """Take over abandoned entries one at a time, since any of them may have caused a crash."""

@@ -68,7 +68,7 @@ class Heartbeat:
                             [reader.consumer, _PRESENCE_SECONDS, self._versions],
                         )
                         announce_at = time.monotonic() + _LONGEST_INTERVAL_SECONDS
-                    for stream, ids in reader.held.items():
+                    for stream, ids in reader.held():
                         await connection.script(
                             "renew", [stream], [reader.group, reader.consumer, *ids]
                         )
