@@ -15,7 +15,8 @@ from benchmarks.peers.opa import Opa
 from deemster.collector import collect_less_often
 from deemster.engine.judge.decision import decide
 from deemster.messages.answer import answer
-from deemster.messages.decoding import decode
+from deemster.messages.decoding import check_size, decode
+from deemster.messages.typed_decoding import decode_usual
 
 VERDICT = "deemster, to a verdict"
 RESULT = "deemster, to result bytes"
@@ -40,13 +41,19 @@ class Turn(NamedTuple):
     other_seconds: float
 
 
+def verdict(payload: bytes) -> str:
+    """The steps of `answer`, as far as the decision."""
+    check_size(payload)
+    return decide(decode_usual(payload) or decode(payload)).result
+
+
 def against_opa(evaluator: Opa, server: Opa, passes: int) -> dict[str, Contender]:
     """Two servers, so that the requests stored in one do not burden the other's collector.
 
     The evaluator makes enough `passes` for its collector to run. It keeps no result between them.
     """
     return {
-        VERDICT: Contender(lambda batch: (decide(decode(payload)).result for payload in batch)),
+        VERDICT: Contender(lambda batch: map(verdict, batch)),
         OPA_ALONE: Contender(
             lambda _: evaluator.judge_stored(),
             prepare=evaluator.store,

@@ -77,8 +77,7 @@ def too_large(size: int) -> RequestError:
 
 def _limit_values(payload: bytes) -> None:
     """Before parsing: an empty list takes two bytes to send, and sixty to hold."""
-    marks = payload.translate(None, _ALL_BUT_MARKS)
-    if _excess(marks) is None:
+    if _excess(payload.translate(None, _ALL_BUT_MARKS + b'"')) is None:
         return
     # Some of the marks may be in strings. With the escapes gone, every second quote ends one.
     marks = payload.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _ALL_BUT_MARKS)

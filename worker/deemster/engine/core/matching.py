@@ -27,6 +27,7 @@ from deemster.engine.core.globs import Outline, outline
 # Literals are searched for in START + path + SEPARATOR, where every name follows a slash.
 _START = SEPARATOR + b"/"
 _BETWEEN = b"\xfe"  # not UTF-8 either
+_JOINT = SEPARATOR + _BETWEEN + _START
 _ENDINGS = {"path": SEPARATOR, "name": b"[/\xff]", "more": b"[^\xff]", "any": b""}
 _LONGEST_LITERAL = 64
 _FEW_LITERALS = 32
@@ -65,13 +66,14 @@ class PathMatcher:
         `budget` there is no limit.
         """
         budget = budget or Budget.unlimited()
-        encoded = list(map(str.encode, paths))
-        size = len(b"".join(encoded)) + 3 * len(encoded)
+        joined = _joined(paths)
+        size = len(joined) - len(paths)
         for _, characters in self._sets:
-            budget.spend(literals_cost(characters, len(encoded), size))
-        if self._literals <= _FEW_LITERALS and 0 < self._literals * size <= _FEW_BYTES:
-            return _Matches(self._plans, encoded, _one_by_one(encoded, budget), budget)
-        return _Matches(self._plans, encoded, self._all_at_once(encoded, budget), budget)
+            budget.spend(literals_cost(characters, len(paths), size))
+        if paths and self._literals <= _FEW_LITERALS and self._literals * size <= _FEW_BYTES:
+            return _Matches(self._plans, paths, _one_by_one(joined, budget), budget)
+        encoded = list(map(str.encode, paths))
+        return _Matches(self._plans, paths, self._all_at_once(encoded, budget), budget)
 
     def _all_at_once(self, paths: Sequence[bytes], budget: Budget) -> _Containing:
         found = {}
@@ -83,9 +85,15 @@ class PathMatcher:
         return lambda literal: found.get(literal, ())
 
 
-def _one_by_one(paths: Sequence[bytes], budget: Budget) -> _Containing:
+def _joined(paths: Sequence[str]) -> bytes:
+    """Each path between its marks."""
+    if "".join(paths).isascii():  # then Latin-1 gives the same bytes, in one call
+        return _START + _JOINT.decode("latin-1").join(paths).encode("latin-1") + SEPARATOR
+    return _START + _JOINT.join(map(str.encode, paths)) + SEPARATOR
+
+
+def _one_by_one(joined: bytes, budget: Budget) -> _Containing:
     """`re` cannot backtrack on a literal, and a call costs far less than one to RE2."""
-    joined = _START + (SEPARATOR + _BETWEEN + _START).join(paths) + SEPARATOR
     found: dict[bytes, Sequence[int]] = {}
 
     def containing(literal: bytes) -> Sequence[int]:
@@ -106,17 +114,18 @@ def _splitter(literal: bytes) -> Callable[[bytes], list[bytes]]:
 
 
 class _Matches(Mapping[str, Sequence[int]]):
-    __slots__ = ("_budget", "_containing", "_found", "_paths", "_plans")
+    __slots__ = ("_budget", "_containing", "_encoded", "_found", "_paths", "_plans")
 
     def __init__(
         self,
         plans: Mapping[str, _Plan],
-        paths: Sequence[bytes],
+        paths: Sequence[str],
         containing: _Containing,
         budget: Budget,
     ) -> None:
         self._plans, self._paths, self._containing, self._budget = plans, paths, containing, budget
         self._found: dict[str, Sequence[int]] = {}
+        self._encoded: list[bytes] = []
 
     def __getitem__(self, expression: str) -> Sequence[int]:
         literals, automaton = self._plans[expression]
@@ -136,7 +145,8 @@ class _Matches(Mapping[str, Sequence[int]]):
         candidates = min(map(self._containing, literals), key=len, default=range(len(self._paths)))
         if not candidates:
             return ()
-        return automaton.search(self._paths, candidates, self._budget)
+        self._encoded = self._encoded or list(map(str.encode, self._paths))
+        return automaton.search(self._encoded, candidates, self._budget)
 
 
 def _plan(expression: str) -> _Plan:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from deemster.engine.core.budget import Budget
 
-# The slash after a segment that is empty or ends in a dot.
-_AFTER_ODD_SEGMENT = re.compile(r"/(?<=[/.]/)")
+_DOT_BEFORE_SLASH = re.compile(r"\./")  # for two characters, `in` is the slowest search
 # In paths that each end in a backslash, which a normalised path cannot contain.
 _EXTENSION = re.compile(r"\.(?<=[^/\\]\.)[^./\\]*+(?=\\)")
 _LONG_RUN_BEYOND_ASCII = re.compile(r"[^\0-\x7f]{8,}")
@@ -26,8 +25,9 @@ def normalise_path(path: str) -> str:
 
 def normalise_paths(paths: Sequence[str], budget: Budget | None = None) -> Sequence[str]:
     """As `normalise_path`, with one look at all of them first: few lists need any change."""
-    joined = f"/{'/'.join(paths)}"
-    if joined.isascii() and "\\" not in joined and not _AFTER_ODD_SEGMENT.search(f"{joined}/"):
+    joined = "/".join(["", *paths, ""])
+    has_odd_segment = joined.rfind("//") >= 0 or _DOT_BEFORE_SLASH.search(joined)
+    if joined.isascii() and "\\" not in joined and not has_odd_segment:
         return paths
     if budget:
         segments = joined.count("/") + joined.count("\\")

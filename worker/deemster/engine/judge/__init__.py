@@ -20,7 +20,7 @@ def evaluate_request(
     judgement = explain(decision)
     inputs: JsonObject = {
         "fact_snapshot": request["fact_snapshot"],
-        "applied_policies": judgement["applied_policies"],
+        "applied_policies": decision.compiled.canonical,
     }
     if "plugins" in judgement:
         inputs["plugins"] = judgement["plugins"]

@@ -13,7 +13,7 @@ from deemster.engine.core.wording import quote
 from deemster.engine.judge.checkers import CHECKERS
 from deemster.engine.judge.facts.reading import read_facts
 from deemster.engine.judge.facts.snapshot import FactSnapshot, Waiver
-from deemster.engine.judge.policies.compiler import compile_policies
+from deemster.engine.judge.policies.compiler import PolicySet, compile_policies
 from deemster.engine.judge.policies.cost import reading_cost
 from deemster.engine.judge.policies.exemptions import with_exemptions
 from deemster.engine.judge.policies.policy import Policy
@@ -31,13 +31,16 @@ class Decision(Struct):
 
     result: Result
     snapshot: FactSnapshot
-    policies: list[Policy]
+    compiled: PolicySet
     outcomes: list[Outcome]
     weights: list[Result]
     waivers: dict[int, Waiver]
     """For each policy that is waived, by position."""
-    plugins: dict[str, str]
     budget: Budget
+
+    @property
+    def policies(self) -> list[Policy]:
+        return self.compiled.policies
 
 
 def decide(request: JsonObject, registry: Registry = CHECKERS) -> Decision:
@@ -67,9 +70,7 @@ def decide(request: JsonObject, registry: Registry = CHECKERS) -> Decision:
         raise _over_budget(error, policies, [*left_before, budget.left]) from None
     weights = list(map(_weigh, policies, outcomes))
     result: Result = "BLOCK" if "BLOCK" in weights else "WARN" if "WARN" in weights else "PASS"
-    return Decision(
-        result, facts.snapshot, policies, outcomes, weights, waivers, compiled.plugins, budget
-    )
+    return Decision(result, facts.snapshot, compiled, outcomes, weights, waivers, budget)
 
 
 def _spend_on_output(

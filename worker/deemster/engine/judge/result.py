@@ -83,7 +83,7 @@ def explain(decision: Decision) -> Judgement:
             "commit_sha": snapshot.get("commit_sha"),
         },
         # A deep copy: a caller who edits a result must not reach into the cache.
-        "applied_policies": orjson.loads(orjson.dumps(decision.policies)),
+        "applied_policies": orjson.loads(decision.compiled.echo),
         "policy_results": [_policy_result(policy, outcome) for policy, outcome in judged],
         "violated_policies": [
             _violation(policy, citation)
@@ -95,8 +95,8 @@ def explain(decision: Decision) -> Judgement:
     for position, waiver in decision.waivers.items():
         granted = GrantedWaiver(user=waiver["user"] or "", reason=waiver["reason"] or "")
         judgement["policy_results"][position]["waiver"] = granted
-    if decision.plugins:
-        judgement["plugins"] = [{"name": n, "version": v} for n, v in decision.plugins.items()]
+    if plugins := decision.compiled.plugins:
+        judgement["plugins"] = [{"name": n, "version": v} for n, v in plugins.items()]
     return judgement
 
 

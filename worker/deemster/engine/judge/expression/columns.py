@@ -56,12 +56,13 @@ def _items(run: Run, items: list[Any]) -> list[Any]:
 
 def _field(part: Typed, holders: Column) -> Column:
     name, read = part.detail.name, part.detail.read
-    of_plain_files = views.OF_PLAIN_FILES.get(read)
+    of_all_files = views.OF_ALL_FILES.get(read)
 
     def column(run: Run, items: list[Any]) -> list[Any]:
-        if of_plain_files and run.facts.files and run.facts.files.is_plain:
-            return of_plain_files(run, holders(run, items))
-        return [read(run, holder, name) for holder in holders(run, items)]
+        held, files = holders(run, items), run.facts.files
+        if of_all_files and files and files.is_plain and held is run.facts.changes["files"]:
+            return list(of_all_files(files))
+        return [read(run, holder, name) for holder in held]
 
     return column
 

@@ -1,6 +1,6 @@
 """The facts that the Judge does not take as they are sent, read as the other checkers read them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from deemster.engine.core.paths import extension
@@ -13,7 +13,7 @@ from deemster.engine.judge.facts import totals
 from deemster.engine.judge.facts.citation import Citation
 from deemster.engine.judge.facts.commits import incomplete_commit_list
 from deemster.engine.judge.facts.coverage import unreported_files
-from deemster.engine.judge.facts.paths import STATUSES, Status, status_named
+from deemster.engine.judge.facts.paths import STATUSES, FileList, Status, status_named
 from deemster.engine.judge.facts.people import Group, comparable, group_of, known_login, teams_read
 from deemster.engine.judge.facts.scanners import incomplete_scans
 from deemster.engine.judge.facts.snapshot import ChangedFile, CoveredFile, SuiteCounts
@@ -57,17 +57,12 @@ def status(run: Run, file: ChangedFile, name: str) -> Status:
     return known
 
 
-OF_PLAIN_FILES: dict[Reader, Callable[[Run, list[Any]], list[Any]]] = {
-    path: lambda run, files: [file["path"] for file in files],
-    status: lambda run, files: [
-        STATUSES.get(file.get("status")) or _status_of(file) for file in files
-    ],
-    previous_path: lambda run, files: [
-        previous_path(run, file, "previous_path") if "previous_path" in file else file["path"]
-        for file in files
-    ],
+OF_ALL_FILES: dict[Reader, Callable[[FileList], Sequence[Any]]] = {
+    path: lambda files: files.paths[: len(files.entries)],
+    status: lambda files: files.statuses[: len(files.entries)],
+    previous_path: FileList.old_paths,
 }
-"""What these readers give for many files, if the file list `is_plain`."""
+"""What these readers give for each file of a list that `is_plain`."""
 
 
 def _status_of(file: ChangedFile) -> Status | None:

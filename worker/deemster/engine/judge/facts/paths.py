@@ -136,6 +136,13 @@ class FileList(PathList):
             paths[slot] += _ANY_FILE
         return paths
 
+    def old_paths(self) -> list[str]:
+        """For each file, its path before the change."""
+        old = list(self.paths[: len(self.entries)])
+        for slot, index in enumerate(self._renamed, len(old)):
+            old[index] = self.paths[slot]
+        return old
+
     def index_of(self, slot: int) -> int:
         """The index of the file that a slot belongs to."""
         return slot if slot < len(self.entries) else self._renamed[slot - len(self.entries)]

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from deemster.engine.core.budget import Budget, BudgetError
 from deemster.engine.core.cache import by_content
+from deemster.engine.core.canonical import canonical_json
 from deemster.engine.core.errors import LimitError, Location, RequestError
 from deemster.engine.core.limits import MAX_POLICIES
 from deemster.engine.core.matching import PathMatcher
@@ -31,6 +32,9 @@ Runnable = Checker | Rule | InvalidPolicy
 class PolicySet(NamedTuple):
     policies: list[Policy]
     """Sorted by `policy_version_id`. Shared between evaluations, so never handed out."""
+    echo: bytes
+    """Their JSON."""
+    canonical: orjson.Fragment
     checkers: list[Runnable]
     matcher: PathMatcher
     exemptible: dict[int, Checker]
@@ -93,6 +97,8 @@ def _compile(content: bytes, registry: Registry) -> PolicySet:
     }
     return PolicySet(
         policies,
+        orjson.dumps(policies),
+        orjson.Fragment(canonical_json(policies)),
         checkers,
         PathMatcher(compilation.path_expressions),
         exemptible,
