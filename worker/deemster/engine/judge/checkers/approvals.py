@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from pydantic import Field
 
@@ -63,6 +64,10 @@ class Approvals(ScopedChecker):
         description="If true, the policy fails while a reviewer requests changes. "
         "With `from`, only the reviewers in that list count.",
     )
+
+    @cached_property
+    def _not_listed(self) -> str:
+        return f"is not by {quoted(self.from_ or ())}"
 
     def check_scope(self, facts: Facts, scope: Scope | None) -> Outcome:
         approvals = self._approvals(facts)
@@ -138,7 +143,7 @@ class Approvals(ScopedChecker):
     def _listed(self, approvals: Sequence[Approval], facts: Facts) -> Sequence[Approval]:
         if self.from_ is None:
             return approvals
-        return by_members(approvals, group_of(self.from_, facts), f"is not by {quoted(self.from_)}")
+        return by_members(approvals, group_of(self.from_, facts), self._not_listed)
 
     def _enough(self, approvals: Sequence[Approval], facts: Facts) -> Outcome:
         if facts.data.get("reviews") is None:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
+from msgspec import Struct
 from pydantic import Field
 
 from deemster.engine.core.wording import quote, quoted
@@ -21,7 +22,7 @@ from deemster.engine.judge.rules.outcome import (
 from deemster.engine.judge.rules.parameters import Name, Some, SomeNames
 
 
-class Run(NamedTuple):
+class Run(Struct):
     position: int
     fact: CheckRun
 
@@ -71,8 +72,8 @@ class Checks(Checker):
         yield "checks"
 
     def explain_pass(self, facts: Facts) -> Iterator[Citation]:
-        runs = dict(runs[-1] for name in self.required for runs in self._matching(name, facts))
-        for position, run in sorted(runs.items()):
+        latest = [runs[-1] for name in self.required for runs in self._matching(name, facts)]
+        for position, run in sorted({run.position: run.fact for run in latest}.items()):
             fact_path, message = f"checks[{position}].conclusion", _concluded(run)
             yield pass_citation(fact_path, run.get("conclusion"), message, "Have it end otherwise.")
 
@@ -99,7 +100,10 @@ class Checks(Checker):
         return faults[-1] if gap is None else unknown(gap)
 
     def _fault_of_run(self, run: Run) -> Outcome | None:
-        conclusion, expected = run.fact.get("conclusion"), quoted(self.accept)
+        conclusion = run.fact.get("conclusion")
+        if conclusion is not None and conclusion.casefold() in self._accepted:
+            return None
+        expected = quoted(self.accept)
         if conclusion is None:
             return unknown(
                 Citation(
@@ -111,8 +115,6 @@ class Checks(Checker):
                     code="facts_incomplete",
                 )
             )
-        if conclusion.casefold() in self._accepted:
-            return None
         remedy = f"Make {quote(run.fact['name'])} end in {expected} on the head commit."
         fact_path = f"checks[{run.position}].conclusion"
         return failed(Citation(fact_path, expected, conclusion, _concluded(run.fact), remedy))

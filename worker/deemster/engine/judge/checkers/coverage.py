@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pydantic import Field
 
@@ -196,6 +196,7 @@ def _spelt(number: float) -> str:
     return repr(number).removesuffix(".0")
 
 
+@lru_cache(maxsize=64)
 def _exact(number: float) -> tuple[int, int]:
     """A JSON number stands for its shortest decimal spelling."""
     return Decimal(repr(number)).as_integer_ratio()

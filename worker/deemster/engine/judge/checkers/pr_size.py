@@ -31,6 +31,9 @@ from deemster.engine.judge.rules.scope import NOT_REMOVED, Scope, ScopedChecker
 
 _DEFAULT_MAX_FILES = 20
 
+_Bounds = tuple[int, int, Citation | None]
+"""The least and the most, and the unknown fact that parts them."""
+
 
 class PrSize(ScopedChecker):
     """The pull request must be small. If you set no limit, `max_files` is 20."""
@@ -109,6 +112,19 @@ def _growth(limit: int, facts: Facts, scope: Scope | None) -> Total:
     """With an unknown fact this is no bound at all, since an unknown file may shrink."""
     if scope is None:
         return Total(0, "", absent("changes.files"))
+    bounds = facts.once(_whole_growth) if scope.slots is None else _growth_bounds(scope)
+    if isinstance(bounds, Citation):
+        return Total(0, "", bounds)
+    least, most, undecided = bounds
+    unknown_fact = incomplete_file_list(facts) or (undecided if least <= limit < most else None)
+    return Total(least if least > limit else most, "changes.files", unknown_fact)
+
+
+def _whole_growth(facts: Facts) -> _Bounds | Citation:
+    return _growth_bounds(Scope(facts.files, None)) if facts.files else absent("changes.files")
+
+
+def _growth_bounds(scope: Scope) -> _Bounds | Citation:
     files, least, most, undecided = scope.files, 0, 0, None
     statuses = files.statuses
     for index in scope.indexes():
@@ -117,7 +133,7 @@ def _growth(limit: int, facts: Facts, scope: Scope | None) -> Total:
         before = 0 if status == "added" else file.previous_size_bytes
         if after is None or before is None:
             figure = "size_bytes" if after is None else "previous_size_bytes"
-            return Total(0, "", absent(f"changes.files[{index}].{figure}"))
+            return absent(f"changes.files[{index}].{figure}")
         low = high = after - before
         if status is None:  # it may be removed, or added
             low, high, undecided = -before, after, undecided or unknown_status(files, index)
@@ -125,8 +141,7 @@ def _growth(limit: int, facts: Facts, scope: Scope | None) -> Total:
             why = unseen_submodule if index in (scope.slots or ()) else unknown_old_path
             low, high, undecided = min(low, 0), max(high, 0), undecided or why(files, index)
         least, most = least + low, most + high
-    unknown_fact = incomplete_file_list(facts) or (undecided if least <= limit < most else None)
-    return Total(least if least > limit else most, "changes.files", unknown_fact)
+    return least, most, undecided
 
 
 def _within(limit: int, unit: str, size: Total) -> Outcome:

@@ -1,5 +1,4 @@
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 from pydantic import Field
 
@@ -12,12 +11,8 @@ from deemster.engine.judge.rules.base import Checker
 from deemster.engine.judge.rules.outcome import Outcome, all_of, failed, unknown
 from deemster.engine.judge.rules.parameters import Name, SomeNames
 
-
-class Reading(NamedTuple):
-    """One fact, with the remedy that would turn it into its opposite."""
-
-    as_wanted: bool
-    citation: Citation
+Reading = tuple[bool, Callable[[], Citation]]
+"""Whether a fact is as wanted, and its citation, whose remedy turns it into its opposite."""
 
 
 class PrState(Checker):
@@ -55,13 +50,8 @@ class PrState(Checker):
     )
 
     def check(self, facts: Facts) -> Outcome:
-        return all_of(
-            [
-                failed(citation) if citation.code == "violated" else unknown(citation)
-                for as_wanted, citation in self._readings(facts)
-                if not as_wanted
-            ]
-        )
+        cited = [cite() for as_wanted, cite in self._readings(facts) if not as_wanted]
+        return all_of([failed(one) if one.code == "violated" else unknown(one) for one in cited])
 
     def reads(self) -> Iterator[str]:
         wanted = {
@@ -74,7 +64,7 @@ class PrState(Checker):
         return (f"pull_request.{fact}" for fact, value in wanted.items() if value is not None)
 
     def explain_pass(self, facts: Facts) -> Iterator[Citation]:
-        return (reading.citation for reading in self._readings(facts))
+        return (cite() for _, cite in self._readings(facts))
 
     def _readings(self, facts: Facts) -> Iterator[Reading]:
         pull_request = facts.pull_request
@@ -104,41 +94,52 @@ _FLAGS = {
 def _repository(name: str | None, names: SomeNames, budget: Budget) -> Reading:
     """The name lies outside `data`, so its `fact_path` is empty."""
     if not name:
-        return Reading(False, absent("repo_full_name")._replace(fact_path=""))
+        return False, lambda: absent("repo_full_name")._replace(fact_path="")
     budget.spend(len(names) * len(name) // 8)
     listed = any(Name(wanted.casefold()).among([name.casefold()], budget) for wanted in names)
-    message = f"The repository is {quote(name)}."
-    remedy = f"Open the pull request in {'another repository' if listed else quoted(names)}."
-    return Reading(listed, Citation("", quoted(names), name, message, remedy))
+
+    def cite() -> Citation:
+        remedy = f"Open the pull request in {'another repository' if listed else quoted(names)}."
+        return Citation("", quoted(names), name, f"The repository is {quote(name)}.", remedy)
+
+    return listed, cite
 
 
 def _base_branch(branch: str | None, names: SomeNames, budget: Budget) -> Reading:
     fact_path = "pull_request.base_branch"
     if branch is None:
-        return Reading(False, absent(fact_path))
+        return False, lambda: absent(fact_path)
     listed = any(name.among([branch], budget) for name in names)
-    message = f"The base branch is {quote(branch)}."
-    remedy = f"Change the base branch to {'another' if listed else quoted(names)}."
-    return Reading(listed, Citation(fact_path, quoted(names), branch, message, remedy))
+
+    def cite() -> Citation:
+        wanted = quoted(names)
+        remedy = f"Change the base branch to {'another' if listed else wanted}."
+        return Citation(fact_path, wanted, branch, f"The base branch is {quote(branch)}.", remedy)
+
+    return listed, cite
 
 
 def _flag(fact: str, value: bool | None, wanted: bool) -> Reading:
     fact_path = f"pull_request.{fact}"
     if value is None:
-        return Reading(False, absent(fact_path))
-    expected, actual = str(wanted).lower(), str(value).lower()
-    return Reading(value == wanted, Citation(fact_path, expected, actual, *_FLAGS[fact, value]))
+        return False, lambda: absent(fact_path)
+    return value == wanted, lambda: Citation(
+        fact_path, str(wanted).lower(), str(value).lower(), *_FLAGS[fact, value]
+    )
 
 
 def _count(fact: str, count: int | None, zero_wanted: bool) -> Reading:
-    fact_path = f"pull_request.{fact}"
     if count is None:
-        return Reading(False, absent(fact_path))
+        return False, lambda: absent(f"pull_request.{fact}")
+    return (count == 0) == zero_wanted, lambda: _cite_count(fact, count, zero_wanted)
+
+
+def _cite_count(fact: str, count: int, zero_wanted: bool) -> Citation:
     if fact == "behind_by":
         message = f"The branch is {plural(count, 'commit')} behind its base."
         remedy = "Merge the base branch in, or rebase." if count else "Wait for the base to move."
     else:
         message = f"{plural(count, 'review thread is', 'review threads are')} unresolved."
         remedy = f"Resolve {plural(count, 'review thread')}." if count else "Open a review thread."
-    citation = Citation(fact_path, "0" if zero_wanted else ">= 1", str(count), message, remedy)
-    return Reading((count == 0) == zero_wanted, citation)
+    expected = "0" if zero_wanted else ">= 1"
+    return Citation(f"pull_request.{fact}", expected, str(count), message, remedy)

@@ -5,7 +5,6 @@ that one with an `unknown_fact` may become SKIPPED. So no rule gains from a fact
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import Protocol
 
@@ -41,10 +40,14 @@ class Conditional(Protocol):
     def check_uncited(self, facts: Facts) -> Outcome: ...
 
 
-@dataclass(frozen=True, slots=True)
 class Rule:
-    name: str
-    checker: Conditional
+    __slots__ = ("_has_own_words", "_unless", "_url", "_when", "checker", "name")
+
+    def __init__(self, name: str, checker: Conditional) -> None:
+        self.name, self.checker = name, checker
+        # Copied, since an attribute of a pydantic model is slow to read.
+        self._when, self._unless = checker.when, checker.unless
+        self._url, self._has_own_words = checker.url, checker.has_own_words
 
     def check(self, facts: Facts, in_condition: bool = False, uncited: bool = False) -> Outcome:
         """Inside a condition, the verdict is never SKIPPED and has no `unknown_fact`.
@@ -54,9 +57,9 @@ class Rule:
         outcome = self._under_conditions(facts, in_condition, uncited)
         facts.budget.spend(_UNITS_PER_RULE + UNITS_PER_CITATION * len(outcome.citations))
         # An UNKNOWN keeps our words: they name the missing fact, and nothing was shown to be wrong.
-        if outcome.verdict == "FAIL" and self.checker.has_own_words:
+        if outcome.verdict == "FAIL" and self._has_own_words:
             outcome = reworded(outcome, self.checker.in_own_words)
-        if url := self.checker.url:
+        if url := self._url:
             outcome = reworded(outcome, lambda citation: citation._replace(url=url))
         if not in_condition:
             return outcome
@@ -70,14 +73,14 @@ class Rule:
 
     def _under_conditions(self, facts: Facts, in_condition: bool, uncited: bool) -> Outcome:
         checker, open_conditions = self.checker, []
-        if checker.when:
-            when = checker.when.check(facts, in_condition=True)
+        if self._when:
+            when = self._when.check(facts, in_condition=True)
             if when.verdict == "FAIL":
                 return skipped(f'The "when" condition does not hold. {_told(when.citations)}')
             if when.verdict == "UNKNOWN":
                 open_conditions.append(when)
-        if checker.unless:
-            unless = checker.unless.check(facts, in_condition=True, uncited=True)
+        if self._unless:
+            unless = self._unless.check(facts, in_condition=True, uncited=True)
             if unless.verdict == "PASS":
                 return skipped(f'The "unless" condition holds. {_told(unless.explain_pass())}')
             if unless.verdict == "UNKNOWN":
