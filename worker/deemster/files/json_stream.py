@@ -1,6 +1,6 @@
 """Other tools' JSON: read as a stream, and checked only where we use it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -16,7 +16,7 @@ from deemster.files.reading import SourceError
 from deemster.files.text_stream import read_chunks, split_lines
 
 _OPENING = ("start_map", "start_array")
-_CLOSING = ("end_map", "end_array")
+_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1, "null": 0}
 _DEEPEST = 4 * MAX_DEPTH
 _PIECE_LENGTH = 32 * 1024  # fewer events at a time are a fifth quicker to read
 _FAULTS = (ijson.JSONError, UnicodeDecodeError, OverflowError)
@@ -77,17 +77,26 @@ class Cursor:
             self._event, self._value = event, value
             yield index
 
-    def take(self) -> Any:
-        """The whole value. A field that is null is left out."""
-        return self._container(self._event, 0) if self._event in _OPENING else self._value
+    def take(self, only: Container[str] | None = None) -> Any:
+        """The whole value, less the fields that are null.
+
+        With `only`, an object's other fields may be left out too.
+        """
+        return self._container(self._event, 0, only) if self._event in _OPENING else self._value
 
     def skip(self) -> None:
-        depth = int(self._event in _OPENING)
-        while depth:
-            event, _ = next(self._events)
-            depth += (event in _OPENING) - (event in _CLOSING)
+        if self._event in _OPENING:
+            self._skip_container()
 
-    def _container(self, opening: str, depth: int) -> Any:
+    def _skip_container(self) -> None:
+        depth = 1
+        for event, value in self._events:
+            if value is None:
+                depth += _DEPTH_CHANGE[event]
+                if not depth:
+                    return
+
+    def _container(self, opening: str, depth: int, only: Container[str] | None = None) -> Any:
         """It takes the events itself, because `fields` and `items` cost a call for each."""
         if depth >= _DEEPEST:
             raise SourceError(self._path, f"is nested deeper than {_DEEPEST} levels")
@@ -106,8 +115,12 @@ class Cursor:
             event, value = next(events)
             if value is not None:
                 fields[key] = value
-            elif event != "null":
+            elif event == "null":
+                continue
+            elif only is None or key in only:
                 fields[key] = self._container(event, depth + 1)
+            else:
+                self._skip_container()
         return fields
 
 

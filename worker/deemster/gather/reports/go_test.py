@@ -2,7 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
 
 import orjson
 
@@ -16,7 +19,8 @@ _RANKS = list(_ENDINGS.values())
 # Before Go 1.24, a package that does not build gets this line among the events.
 _NOT_BUILT = re.compile(r"FAIL\s+(\S+) \[(?:build|setup) failed\]")
 _CRASH = re.compile(f"panic: |fatal error: |{_NOT_BUILT.pattern}")
-_CRASH_INITIALS = "pfF"  # they spare most output the search
+_CRASH_INITIALS = "pfF"
+_LINES_AT_ONCE = 200
 
 
 @dataclass
@@ -34,7 +38,7 @@ class _Package:
             self.running[test] = self.running.get(test, 0) + 1
             self.has_ended = False
         elif action not in _ENDINGS:
-            if output[:1] in _CRASH_INITIALS and _CRASH.match(output):
+            if _CRASH.match(output):
                 self.has_crashed = True
         elif test:
             if others := self.running.pop(test, 0) - 1:
@@ -65,21 +69,19 @@ class _Package:
 def read_go_test(report: Report) -> Tally:
     tally = Tally()
     packages: dict[str, _Package] = defaultdict(_Package)
-    for number, line in enumerate(map(str.strip, report.lines), start=1):
-        if line[:1] != "{":  # what `2>&1` mixed in
-            if not_built := _NOT_BUILT.match(line):
+    for number, (line, event) in enumerate(chain.from_iterable(_parsed(report.lines)), start=1):
+        if type(event) is not dict:  # what `2>&1` mixed in
+            if not_built := _NOT_BUILT.match(line.strip()):
                 packages[not_built[1]].note("fail", "", "")
                 tally.finished = False
             continue
-        try:
-            event = orjson.loads(line)
-        except orjson.JSONDecodeError:
-            event = {}
         action, package = event.get("Action"), event.get("Package", "")
         test, output = event.get("Test", ""), event.get("Output", "")
         if not (action and str is type(action) is type(package) is type(test) is type(output)):
-            cause = f"found {quote(line)}, wanted a whole event of `go test`"
+            cause = f"found {quote(line.strip())}, wanted a whole event of `go test`"
             raise SourceError(report.path, cause, number)
+        if action == "output" and output[:1] not in _CRASH_INITIALS and package in packages:
+            continue  # half of all events, and they change nothing
         if action == "build-fail":
             tally.finished = False
         elif action != "build-output":
@@ -87,3 +89,22 @@ def read_go_test(report: Report) -> Tally:
     for events in packages.values():
         events.add_to(tally)
     return tally
+
+
+def _parsed(lines: Iterator[str]) -> Iterator[Iterator[tuple[str, Any]]]:
+    """Each line with its value. Parsing many as one list is quicker, if they are all JSON."""
+    while batch := list(islice(lines, _LINES_AT_ONCE)):
+        try:
+            values = orjson.loads(f"[{','.join(batch)}]")
+        except orjson.JSONDecodeError:
+            values = []
+        yield zip(batch, values if len(values) == len(batch) else map(_event, batch), strict=True)
+
+
+def _event(line: str) -> Any:
+    """None if the line is not meant as an event, and an empty one if it is damaged."""
+    line = line.strip()
+    try:
+        return orjson.loads(line) if line.startswith("{") else None
+    except orjson.JSONDecodeError:
+        return {}

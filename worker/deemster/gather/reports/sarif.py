@@ -1,6 +1,6 @@
 """SARIF 2.1 logs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -9,12 +9,13 @@ from deemster.engine.core.wording import describe
 from deemster.files.json_stream import Cursor, misshapen, open_json
 from deemster.files.reading import SourceError
 from deemster.gather.reports.formats import Report
-from deemster.gather.reports.sarif_run import FileReference, Reported, RunContext, reported
+from deemster.gather.reports.sarif_run import Reported, RunContext, file_reference, reported
 from deemster.gather.reports.sarif_shapes import Artifact, Result, Run
 from deemster.gather.reports.scan import LocatedList, Scan
 
 _WHAT = "SARIF 2.1"
 _RESULT = TypeAdapter(Result).validator
+_RESULT_FIELDS = frozenset(Result.__annotations__)
 _RUN_FIELDS = {field.alias for field in Run.model_fields.values()}
 
 
@@ -33,7 +34,7 @@ def _log(cursor: Cursor, path: str) -> list[Scan]:
             if not str(version).startswith("2.1"):
                 raise SourceError(path, f"is not {_WHAT}: its version is {describe(version)}")
         elif key == "runs":
-            runs = [_run(cursor, path, at) for at in _items(cursor, path, ["runs"])]
+            runs = [_run(cursor, path, ["runs", n]) for n in _items(cursor, path, ["runs"])]
         else:
             cursor.skip()
     if runs is None:
@@ -51,9 +52,9 @@ def _run(cursor: Cursor, path: str, location: Location) -> Scan:
         if key == "results" and not cursor.at_null:
             results = list(reported(_results(cursor, path, [*location, key])))
         elif key == "artifacts":
-            listed = _items(cursor, path, [*location, key])
+            listed = ([*location, key, n] for n in _items(cursor, path, [*location, key]))
             locations = (Artifact.read(cursor.take(), path, at, _WHAT).location for at in listed)
-            artifacts = list(map(FileReference.of, locations))
+            artifacts = list(map(file_reference, locations))
         elif key in _RUN_FIELDS and not cursor.at_null:
             fields[key] = cursor.take()
         else:
@@ -70,11 +71,11 @@ def _run(cursor: Cursor, path: str, location: Location) -> Scan:
 
 
 def _results(cursor: Cursor, path: str, location: Location) -> Iterator[Result]:
-    for at in _items(cursor, path, location):
+    for index in _items(cursor, path, location):
         try:
-            yield _RESULT.validate_python(cursor.take())
+            yield _RESULT.validate_python(cursor.take(_RESULT_FIELDS))
         except ValidationError as error:
-            raise misshapen(error, path, at, _WHAT) from None
+            raise misshapen(error, path, [*location, index], _WHAT) from None
 
 
 def _fault(run: Run, results: list[Reported] | None) -> str:
@@ -86,8 +87,7 @@ def _fault(run: Run, results: list[Reported] | None) -> str:
     return "gave no results" if results is None else ""
 
 
-def _items(cursor: Cursor, path: str, location: Location) -> Iterator[Location]:
-    if cursor.at_list:
-        yield from ([*location, index] for index in cursor.items())
-    elif not cursor.at_null:
+def _items(cursor: Cursor, path: str, location: Location) -> Iterable[int]:
+    if not (cursor.at_list or cursor.at_null):
         raise SourceError(path, f"is not {_WHAT}: {dotted(location)} is not a list")
+    return cursor.items() if cursor.at_list else ()

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from deemster.gather.reports.checkout import Named
 from deemster.gather.reports.sarif_shapes import (
@@ -26,21 +29,28 @@ _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,4})\}")
 _FILE_SCHEME = re.compile(r"^file:(?://(?:localhost)?)?(?:/(?=[a-z]:))?", re.IGNORECASE)
 
 
-class FileReference(NamedTuple):
+class FileReference(Struct, frozen=True, gc=False):
     uri: str | None
     base_id: str | None
     position: int
     """Among the run's artifacts."""
 
-    @classmethod
-    def of(cls, location: ArtifactLocation) -> "FileReference":
-        return cls(location.get("uri"), location.get("uriBaseId"), location.get("index", -1))
+
+def file_reference(location: ArtifactLocation) -> FileReference:
+    return FileReference(location.get("uri"), location.get("uriBaseId"), location.get("index", -1))
 
 
-class Reported(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class SharedRule:
+    """One for all the results that name a rule alike. It hashes by identity, which is quick."""
+
+    reference: RuleReference
+
+
+class Reported(Struct, gc=False):
     """What is kept of a result until its run has been read."""
 
-    rule: RuleReference
+    rule: SharedRule
     level: Level | None
     text: str | None
     message_id: str | None
@@ -52,7 +62,7 @@ class Reported(NamedTuple):
 def reported(results: Iterable[Result]) -> Iterator[Reported]:
     """Those that are problems now: not suppressed, not passed, and not gone since the baseline."""
     # Many results have the same rule or file, and can share one copy of it.
-    rule_of = cache(_reference)
+    rule_of = cache(_shared_rule)
     files: dict[FileReference, FileReference] = {}
     for result in results:
         kind, suppressions = result.get("kind", "fail"), result.get("suppressions")
@@ -71,15 +81,16 @@ def reported(results: Iterable[Result]) -> Iterator[Reported]:
         yield Reported(rule, level, text, message.get("id"), arguments, file, line)
 
 
-def _reference(rule: RuleReference | None, name: str | None, index: int) -> RuleReference:
+def _shared_rule(rule: RuleReference | None, name: str | None, index: int) -> SharedRule:
     rule = rule or RuleReference()
-    return rule.model_copy(update={"id": name or rule.id, "index": max(index, rule.index)})
+    named = {"id": name or rule.id, "index": max(index, rule.index)}
+    return SharedRule(rule.model_copy(update=named))
 
 
 def _place(location: Location) -> tuple[FileReference, int]:
     where = location.get("physicalLocation", {})
     line = where.get("region", {}).get("startLine", 0)
-    return FileReference.of(where.get("artifactLocation", {})), line
+    return file_reference(where.get("artifactLocation", {})), line
 
 
 class RunContext:
@@ -95,15 +106,14 @@ class RunContext:
         }
 
     def findings(self, results: Iterable[Reported]) -> Iterator[Located]:
-        rule_of, file_of = cache(self._rule), cache(self._file)
+        tool, rule_of, file_of = self._tool, cache(self._resolved), cache(self._file)
         for result in results:
-            rule = rule_of(result.rule)
-            level = result.level or self._overrides.get(rule.id) or rule.default_configuration.level
-            if level == "none":
-                continue
-            name, message = result.rule.id or rule.id, self._message(result, rule)
-            finding = new_finding(self._tool, level or "warning", name, message, result.line)
-            yield finding, file_of(result.file)
+            rule, name, usual_level = rule_of(result.rule)
+            level = result.level or usual_level
+            if level != "none":
+                is_whole = result.text is not None and not result.arguments
+                message = result.text if is_whole else self._message(result, rule)
+                yield new_finding(tool, level, name, message, result.line), file_of(result.file)
 
     def errors(self) -> Iterator[Located]:
         """The notifications of level error, once for each place that they name."""
@@ -132,6 +142,12 @@ class RunContext:
                 return override.configuration.level
         return descriptor.default_configuration.level
 
+    def _resolved(self, shared: SharedRule) -> tuple[RuleDescriptor, str | None, Level]:
+        """The rule, its name in a finding, and the level of a result that states none."""
+        rule = self._rule(shared.reference)
+        level = self._overrides.get(rule.id) or rule.default_configuration.level
+        return rule, shared.reference.id or rule.id, level or "warning"
+
     def _rule(self, reference: RuleReference) -> RuleDescriptor:
         """By its index, else by its id, else as a sub-rule such as CA5350/md5."""
         name = reference.id or ""
@@ -154,7 +170,8 @@ class RunContext:
         return _PLACEHOLDER.sub(lambda found: _filled(found, result.arguments), text)
 
     def _stored_message(self, result: Reported, rule: RuleDescriptor) -> str | None:
-        for strings in (rule.message_strings, self._component(result.rule).global_message_strings):
+        component = self._component(result.rule.reference)
+        for strings in (rule.message_strings, component.global_message_strings):
             if strings and result.message_id in strings and "text" in strings[result.message_id]:
                 return strings[result.message_id]["text"]
         return None

@@ -20,7 +20,8 @@ class LocatedList:
         self.findings: list[Finding] = []
         self.files: list[Named | None] = []
         for finding, file in located:
-            self.add(finding, file)
+            self.findings.append(finding)
+            self.files.append(file)
 
     def add(self, finding: Finding, file: Named | None) -> None:
         self.findings.append(finding)
