@@ -13,6 +13,8 @@ from benchmarks.peers.cel_cpp import VERSION, cel_module
 from benchmarks.policies import changed_file
 from deemster.engine.core.values import JsonObject
 from deemster.engine.judge.checkers import CHECKERS
+from deemster.engine.judge.facts.reading import read_snapshot
+from deemster.engine.judge.facts.records import Records
 from deemster.engine.judge.facts.view import Facts
 from deemster.engine.judge.policies.compiler import compile_policies
 
@@ -20,7 +22,7 @@ ALL = "changes.files.all(f, f.additions < 500)"
 WITH_PATHS = "changes.files.all(f, f.additions < 500 && !f.path.endsWith('.exe'))"
 _FILES_PER_REPEAT = 30_000
 
-Holds = Callable[[JsonObject], bool]
+Holds = Callable[[JsonObject, Records], bool]
 
 
 def ours(source: str) -> Holds:
@@ -28,8 +30,8 @@ def ours(source: str) -> Holds:
     compiled = compile_policies([policy | {"parameters": {"require": source}}], CHECKERS)
     (checker,) = compiled.checkers
 
-    def holds(data: JsonObject) -> bool:
-        facts = Facts({"id": "s1", "data": data}, compiled.matcher, data)
+    def holds(data: JsonObject, records: Records) -> bool:
+        facts = Facts({"id": "s1", "data": data}, compiled.matcher, data, records=records)
         return checker.check(facts).verdict == "PASS"
 
     return holds
@@ -38,15 +40,16 @@ def ours(source: str) -> Holds:
 def theirs(source: str) -> Holds:
     cel = cel_module()
     expression = cel.NewEnv(variables={"changes": cel.Type.DYN}).compile(source)
-    return lambda data: expression.eval(data=data).value() is True
+    return lambda data, _: expression.eval(data=data).value() is True
 
 
 def repeated(holds: Holds, files: int) -> Callable[[], None]:
     data = {"changes": {"files": [changed_file(number) for number in range(files)]}}
+    _, records = read_snapshot({"id": "s1", "data": data})
 
     def run() -> None:
         for _ in range(_FILES_PER_REPEAT // files):
-            if not holds(data):
+            if not holds(data, records):
                 raise SystemExit("The expression was not true.")
 
     return run

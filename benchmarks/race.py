@@ -15,8 +15,7 @@ from benchmarks.peers.opa import Opa
 from deemster.collector import collect_less_often
 from deemster.engine.judge.decision import decide
 from deemster.messages.answer import answer
-from deemster.messages.decoding import check_size, decode
-from deemster.messages.typed_decoding import decode_usual
+from deemster.messages.typed_decoding import decode_for_judge
 
 VERDICT = "deemster, to a verdict"
 RESULT = "deemster, to result bytes"
@@ -42,9 +41,7 @@ class Turn(NamedTuple):
 
 
 def verdict(payload: bytes) -> str:
-    """The steps of `answer`, as far as the decision."""
-    check_size(payload)
-    return decide(decode_usual(payload) or decode(payload)).result
+    return decide(decode_for_judge(payload)).result
 
 
 def against_opa(evaluator: Opa, server: Opa, passes: int) -> dict[str, Contender]:

@@ -3,7 +3,6 @@
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -13,13 +12,16 @@ from benchmarks import cookbook, engines, realistic, workload
 from benchmarks.measure import cpu_seconds, figure
 from deemster.collector import collect_less_often
 from deemster.engine.core.canonical import identify
+from deemster.engine.judge import VERSION
 from deemster.engine.judge.checkers import CHECKERS
 from deemster.engine.judge.decision import decide
 from deemster.engine.judge.facts.reading import read_snapshot
+from deemster.engine.judge.facts.records import Records
+from deemster.engine.judge.facts.snapshot import FactSnapshot
 from deemster.engine.judge.facts.view import Facts
 from deemster.engine.judge.policies.compiler import compile_policies
 from deemster.engine.judge.result import explain
-from deemster.messages.decoding import in_normal_form, parse
+from deemster.messages.typed_decoding import decode_for_judge
 
 
 def over_all(stage: Callable[..., object], *arguments: Sequence[Any]) -> Callable[[], object]:
@@ -27,25 +29,27 @@ def over_all(stage: Callable[..., object], *arguments: Sequence[Any]) -> Callabl
 
 
 def profile(payloads: Sequence[bytes]) -> None:
-    documents = list(map(parse, payloads))
-    snapshots = [document["fact_snapshot"] for document in documents]
-    policies = [document["applied_policies"] for document in documents]
-    compiled = compile_policies(policies[0], CHECKERS)
+    documents = list(map(decode_for_judge, payloads))
+    sent = [document["fact_snapshot"] for document in documents]
+    compiled = compile_policies(documents[0]["applied_policies"], CHECKERS)
 
-    def check(snapshot: Any) -> object:
-        facts = Facts(snapshot, compiled.matcher, snapshot["data"])
+    def check(read: tuple[FactSnapshot, Records]) -> object:
+        snapshot, records = read
+        facts = Facts(snapshot, compiled.matcher, dict(snapshot["data"]), records=records)
         return [checker.check(facts) for checker in compiled.checkers]
+
+    def hashed(snapshot: object) -> object:
+        inputs = {"fact_snapshot": snapshot, "applied_policies": compiled.canonical}
+        return identify("judge", VERSION, inputs, is_normal=True)
 
     decisions = list(map(decide, documents))
     stages = {
-        "parse": over_all(parse, payloads),
-        "prove the limits and the normal form": over_all(in_normal_form, documents, payloads),
-        "look up the compiled policies": over_all(
-            partial(compile_policies, registry=CHECKERS), policies
+        "parse, within the limits and in normal form": over_all(decode_for_judge, payloads),
+        "validate the facts": over_all(read_snapshot, sent),
+        "normalise and match paths, and run the checkers": over_all(
+            check, list(map(read_snapshot, sent))
         ),
-        "validate the facts": over_all(read_snapshot, snapshots),
-        "normalise and match paths, and run the checkers": over_all(check, snapshots),
-        "hash": over_all(partial(identify, "judge", "1.0.0", is_normal=True), documents),
+        "hash": over_all(hashed, sent),
         "explain and serialise": over_all(lambda one: orjson.dumps(explain(one)), decisions),
     }
     for name, seconds in cpu_seconds(stages).items():

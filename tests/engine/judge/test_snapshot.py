@@ -7,6 +7,8 @@ from pydantic import ValidationError
 from deemster import RequestError
 from deemster.engine.judge.checkers import CHECKERS
 from deemster.engine.judge.facts.reading import SNAPSHOT, read_snapshot
+from deemster.engine.judge.facts.records import CoverageRecord, FileRecord, LineRecord
+from deemster.engine.judge.facts.snapshot import AddedLine, ChangedFile, CoveredFile
 from tests.support.checker_cases import cases_of
 from tests.support.commands import VECTORS, json_lines
 
@@ -31,6 +33,14 @@ def test_an_unknown_field_is_dropped_and_the_request_stays_as_it_was(where):
     sent = snapshot(**{where: {"mine": 1}})
     assert read_snapshot(sent)[0] == snapshot()
     assert sent == snapshot(**{where: {"mine": 1}})
+
+
+@pytest.mark.parametrize(
+    ("record", "shape"),
+    [(LineRecord, AddedLine), (FileRecord, ChangedFile), (CoverageRecord, CoveredFile)],
+)
+def test_a_record_has_the_fields_of_its_shape(record, shape):
+    assert set(record.__struct_fields__) == set(shape.__annotations__)
 
 
 def test_msgspec_accepts_only_what_pydantic_does_and_reads_it_alike():

@@ -16,8 +16,8 @@ from deemster.cli.options.settings import load_settings
 from deemster.cli.terminal import warn
 from deemster.engine.core.values import JsonObject
 from deemster.inputs.requests import Sourced
-from deemster.messages.decoding import decode
 from deemster.messages.models import is_rejection
+from deemster.messages.typed_decoding import decode_for_judge
 from deemster.reporting.answered import Answered
 
 Judge = Callable[[Iterable[Sourced]], Iterator[Answered]]
@@ -34,7 +34,7 @@ class LocalAdvisor:
         verdict = answered.answer
         if is_rejection(verdict) or verdict["kind"] != "judge":
             return answered
-        snapshot = decode(request.payload)["fact_snapshot"]
+        snapshot = decode_for_judge(request.payload)["fact_snapshot"]
         if changes:
             snapshot["data"]["changes"] = changes
         opinion = self._runner.run(self._advisor.advise(snapshot, verdict))

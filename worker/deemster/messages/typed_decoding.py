@@ -16,10 +16,16 @@ from deemster.engine.core.cache import by_content
 from deemster.engine.core.errors import RequestError
 from deemster.engine.core.limits import MAX_SAFE_INTEGER
 from deemster.engine.core.values import JsonObject
-from deemster.messages.decoding import decode
+from deemster.messages.decoding import check_size, decode
 
 _DEEPEST_FACT = 6  # data, changes, files, a file, added_lines, a line
 _LARGEST_POLICIES = 128 * 1024
+
+
+def decode_for_judge(payload: bytes) -> JsonObject:
+    """The request as `answer` hands it to the Judge. Raises `RequestError`."""
+    check_size(payload)
+    return decode_usual(payload) or decode(payload)
 
 
 def decode_usual(payload: bytes) -> JsonObject | None:
@@ -27,6 +33,8 @@ def decode_usual(payload: bytes) -> JsonObject | None:
 
     None for anything else, faulty or not: another kind, an unknown field beside the snapshot, or a
     snapshot with a fraction or deeper nesting. Call `check_size` first.
+
+    If `applied_policies` comes twice, only the syntax of the first is checked. The last one counts.
     """
     try:
         request = _parser()(payload)

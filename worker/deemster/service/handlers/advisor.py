@@ -7,8 +7,8 @@ import structlog
 
 from deemster.advisor import Advisor, AdvisorError, AdvisorSettings
 from deemster.advisor.message import advice_message
-from deemster.messages.decoding import decode
 from deemster.messages.models import is_rejection
+from deemster.messages.typed_decoding import decode_for_judge
 from deemster.service.handlers.base import Handler
 from deemster.service.telemetry.counters import ADVICE_SOURCES, ProcessCounters
 from deemster.streams.entries import Entry, answer_entry
@@ -53,5 +53,6 @@ class AdvisorHandler(Handler):
         verdict = answer_entry("judge", entry)
         if entry.payload is None or is_rejection(verdict):
             return Reply(entry)
-        opinion = await self._advisor.advise(decode(entry.payload)["fact_snapshot"], verdict)
+        snapshot = decode_for_judge(entry.payload)["fact_snapshot"]
+        opinion = await self._advisor.advise(snapshot, verdict)
         return reply_with(entry, advice_message(verdict, opinion), entry.traceparent)

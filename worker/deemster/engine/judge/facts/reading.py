@@ -24,7 +24,7 @@ SNAPSHOT = TypeAdapter(FactSnapshot)
 def read_facts(sent: Any, matcher: PathMatcher) -> Facts:
     """Raises `RequestError`."""
     snapshot, records = read_snapshot(sent)
-    return Facts(snapshot, matcher, sent["data"], records)
+    return Facts(snapshot, matcher, sent["data"], records=records)
 
 
 def read_snapshot(sent: object) -> tuple[FactSnapshot, Records]:

@@ -49,6 +49,7 @@ class Facts:
         snapshot: FactSnapshot,
         matcher: PathMatcher,
         sent: JsonObject,
+        *,
         records: Records | None = None,
     ) -> None:
         self.sent = sent
