@@ -109,7 +109,7 @@ def test_a_commit_does_not_note_an_entry_that_it_passed_over(queue):
 
 def test_a_commit_asks_for_a_set_of_marks_that_it_was_not_given(queue, script, held):
     keys = ["requests.judge", "results", "rejected", "marks.workers", "answered", "sizes"]
-    arguments = ("workers", 10**12, 300, 1, held, "{}", "hash", "mark", 0, "")
+    arguments = ("workers", 10**12, 300, 1, f"{held} hash 0 ", "{}", "mark")
     given = [
         key.decode().removeprefix(f"{queue.prefix}.") for key in script("commit", keys, *arguments)
     ]

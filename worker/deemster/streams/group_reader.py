@@ -33,6 +33,7 @@ ANSWER_SECONDS = 300
 
 _BACKLOG_BYTES_AT_MAXMEMORY = 2 * BATCH_BYTES
 _MOST_SETS_AHEAD = 256
+_NESTED = frozenset({list, dict})
 _MARK_BYTES = 14  # with Redis's two bytes of overhead, the most that fits a 16-byte allocation
 
 
@@ -80,9 +81,12 @@ class Committed(StrEnum):
     STALE = "S"
 
 
+_BY_LETTER = {ord(outcome): outcome for outcome in Committed}
+
+
 def reply_with(entry: Entry, message: Message, traceparent: str) -> Reply:
     """Its `message` has no lists or objects: a batch of those would fill the processor's cache."""
-    scalars = {name: value for name, value in message.items() if type(value) not in (list, dict)}
+    scalars = {name: value for name, value in message.items() if type(value) not in _NESTED}
     return Reply(entry, scalars, orjson.dumps(message), traceparent)
 
 
@@ -217,7 +221,8 @@ class GroupReader:
             if waits:
                 keys.append(partition.answer(short_name(topic), entry.id))
             answer_at = len(keys) if waits else 0
-            arguments += (entry.id, body, evaluation_hash, mark, answer_at, traceparent)
+            # Joined, since redis-py takes a microsecond for each argument.
+            arguments += (f"{entry.id} {evaluation_hash} {answer_at} {traceparent}", body, mark)
             self._bytes_since_memory_check += len(body)
         # A script must be given its keys, and only the server knows the sets of marks. With a very
         # short window they can change between two calls, so each try asks for more future ones.
@@ -228,7 +233,7 @@ class GroupReader:
                 "commit", [*keys, *self._mark_sets], [*options, *arguments]
             )
             if isinstance(reply, bytes):
-                return list(map(Committed, reply.decode()))
+                return [_BY_LETTER[letter] for letter in reply]
             self._mark_sets, sets_ahead = reply, min(sets_ahead * 4, _MOST_SETS_AHEAD)
 
     def _answered(self, topic: str) -> str:

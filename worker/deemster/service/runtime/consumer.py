@@ -32,7 +32,7 @@ T = TypeVar("T")
 _PAUSE_SECONDS = 0.5
 _COMMIT_SECONDS = 1.0
 _REPLIES_WORTH_OVERLAP = 100
-_REPLIES_PER_YIELD = 4
+_REPLIES_PER_YIELD = 6
 
 log = structlog.get_logger()
 

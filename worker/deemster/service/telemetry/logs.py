@@ -3,29 +3,30 @@
 import logging
 import os
 import sys
-from typing import Any
+from datetime import UTC, datetime
 
 import orjson
 import structlog
-from structlog.typing import Processor
+from structlog.typing import EventDict, Processor
 
 
 def configure_logging(level: str = "info") -> None:
     """Libraries' records go through the same renderer, from warnings up."""
-    terminal = sys.stderr.isatty()
-    stamped: list[Processor] = [
-        structlog.processors.add_log_level,
-        structlog.processors.TimeStamper(fmt="%H:%M:%S" if terminal else "iso", utc=not terminal),
-        # As plain text: the richer renderers print local variables, and so requests.
-        structlog.processors.format_exc_info,
-    ]
-    render: Processor = structlog.processors.JSONRenderer(_to_json)
-    if terminal:
+    stamp: Processor = _stamp
+    render: Processor = _to_json
+    if sys.stderr.isatty():
+        stamp = structlog.processors.TimeStamper(fmt="%H:%M:%S", utc=False)
         render = structlog.dev.ConsoleRenderer(
             colors=not os.environ.get("NO_COLOR"),
             repr_native_str=True,  # escapes what a user put in a request_id
             exception_formatter=structlog.dev.plain_traceback,
         )
+    # Tracebacks as plain text: the richer renderers print local variables, and so requests.
+    stamped: list[Processor] = [
+        structlog.processors.add_log_level,
+        stamp,
+        structlog.processors.format_exc_info,
+    ]
     structlog.configure(
         processors=[*stamped, render],
         wrapper_class=structlog.make_filtering_bound_logger(level.upper()),
@@ -41,5 +42,11 @@ def configure_logging(level: str = "info") -> None:
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
 
 
-def _to_json(event: Any, **options: Any) -> str:
-    return orjson.dumps(event, default=options["default"]).decode()
+def _stamp(logger: object, level: str, event: EventDict) -> EventDict:
+    """orjson formats it, in a fraction of the time that `TimeStamper` takes."""
+    event["timestamp"] = datetime.now(UTC)
+    return event
+
+
+def _to_json(logger: object, level: str, event: EventDict) -> str:
+    return orjson.dumps(event, default=repr, option=orjson.OPT_UTC_Z).decode()

@@ -8,7 +8,7 @@
 local requests, results, rejected, index, answered, sizes = unpack(KEYS)
 local group, window, answer_seconds = ARGV[1], tonumber(ARGV[2]), ARGV[3]
 local sets_ahead = tonumber(ARGV[4])
-local FIRST, STRIDE = 5, 6
+local FIRST, STRIDE = 5, 3
 local SIZES_STEP = 64 * 1024
 
 -- Marks are members of sets, a quarter of the window to each, named by the millisecond at which
@@ -30,7 +30,7 @@ if not complete then
 end
 
 local marks, marked = {}, {}
-for i = FIRST, #ARGV, STRIDE do marks[#marks + 1] = ARGV[i + 3] end
+for i = FIRST, #ARGV, STRIDE do marks[#marks + 1] = ARGV[i + 2] end
 for _, time in ipairs(listed) do
   if tonumber(time) <= now then
     call('UNLINK', set_of(time)) -- unlike expiry, this frees a large set on another thread
@@ -95,7 +95,8 @@ end
 
 local outcomes, ranges, bytes, last_id = {}, {}, 0, nil
 for i = FIRST, #ARGV, STRIDE do
-  local id, body, hash, mark, answer_at, traceparent = unpack(ARGV, i, i + STRIDE - 1)
+  local id, hash, answer_at, traceparent = string.match(ARGV[i], '^(%S+) (%S*) (%d+) (.*)')
+  local body, mark = ARGV[i + 1], ARGV[i + 2]
   local outcome = 'S'
   -- A worker that was frozen, or that lost the reply to this script, finds nothing left to do.
   if call('XPENDING', requests, group, id, id, 1)[1] then
