@@ -178,6 +178,7 @@ GO = {
     "no tests": (go("start, skip"), (0, 0, 0)),
     "a benchmark": (go("run A, pass A, run BenchmarkA, pass"), (1, 0, 0)),
     "standard error": (f"go: downloading example.com/a v1.0.0\n{GOOD}", (1, 0, 0)),
+    "JSON around an event": (f"{GOOD}[1\n{go('fail B')}2]\n1,2,3\n", (2, 1, 0, False)),
     "TestMain fails": (go("run A, pass A, fail"), (2, 1, 0)),
     "a time-out": (go("run A, pass A, run B, fail"), (2, 1, 0, False)),
     "a panic": (go("run A") + PANIC + go("fail A, fail"), (1, 1, 0, False)),

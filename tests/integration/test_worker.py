@@ -117,20 +117,37 @@ def test_sigterm_finishes_what_was_read(queue, position):
     assert position < len(read) < len(ids)
 
 
-@pytest.mark.parametrize(("first", "batches"), [("quick", 2), ("slow 1.1", 1)])
-def test_only_quick_requests_are_read_ahead(queue, first, batches):
+def hang_in_a_backlog(queue, orders):
+    """The ids of 1,000 requests, once a worker hangs on one. `orders` are by position."""
     requests = list(map(judge_request, range(1000)))
-    requests[200]["request_id"], requests[511]["request_id"] = first, "hang"
-    for request in requests[256:511:4]:  # time for Redis to answer
-        request["request_id"] = "slow 0.01"
+    # The first is committed alone, so the time to load the engine changes nothing.
+    for position, order in (orders | {0: "slow 1.1"}).items():
+        requests[position]["request_id"] = order
     ids = queue.add(*requests)
     (queue.folder / "hang").touch()
     queue.worker(program=faulty_worker.PROGRAM, claim_idle_seconds=600)
     until(lambda: (queue.folder / "hanging").exists())
-    assert (queue.length("results"), queue.group()["pending"]) == (256, 256 * batches)
+    return ids
+
+
+@pytest.mark.parametrize(("order", "pending"), [("quick", 512), ("slow 1.2", 256)])
+def test_only_quick_requests_are_read_ahead(queue, order, pending):
+    ids = hang_in_a_backlog(queue, {200: order, 511: "hang"})
+    until(lambda: queue.group()["pending"] >= pending)
+    assert (queue.length("results"), queue.group()["pending"]) == (256, pending)
     (queue.folder / "hang").unlink()
     queue.drained()
     assert [result["source_id"] for result in queue.messages("results")] == ids
+
+
+def test_a_batch_whose_commit_waits_behind_a_slow_request_stays_in_hand(queue):
+    ids = hang_in_a_backlog(queue, {512: "hang"})
+    stream = queue.stream("requests.judge")
+    (entry,) = queue.redis.xpending_range(stream, "workers", ids[300], ids[300], 1)
+    queue.redis.xclaim(stream, "workers", entry["consumer"], 0, [ids[300]], idle=60_000)
+    until(lambda: not queue.redis.xpending_range(stream, "workers", "-", "+", 1, idle=60_000))
+    (queue.folder / "hang").unlink()
+    queue.drained()
 
 
 def test_an_exception_rejects_one_request_and_logs_its_traceback_but_no_body(queue):

@@ -56,6 +56,15 @@ def test_cost_grows_in_step_with_the_files(require):
     assert units(10_000) <= min(12 * units(1000), MAX_WORK // 5)
 
 
+@pytest.mark.parametrize(
+    "body", ["variables.v40", f"'{'a' * 9000}'.matches('b')"], ids=["variable", "search"]
+)
+def test_what_does_not_depend_on_the_item_is_worked_out_once(body):
+    variables = doubling("commit_sha == 'none'", "{0} || {0}")
+    parameters = {"require": f"size(changes.files.filter(f, {body})) == 0", "variables": variables}
+    assert judged("expression", parameters, files(80_000))["result"] == "PASS"
+
+
 def test_patterns_count_toward_the_limit_of_a_policy():
     variables = {f"v{n}": "commit_sha.matches('a') || commit_sha.glob('a')" for n in range(501)}
     with pytest.raises(RequestError, match="patterns in this policy"):

@@ -1,6 +1,7 @@
 """The output of `go test -json`. A test and each of its subtests count once each."""
 
 import re
+import secrets
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -92,13 +93,18 @@ def read_go_test(report: Report) -> Tally:
 
 
 def _parsed(lines: Iterator[str]) -> Iterator[Iterator[tuple[str, Any]]]:
-    """Each line with its value. Parsing many as one list is quicker, if they are all JSON."""
+    """Each line with its value. Parsing many as one list is quicker, if each is one JSON value.
+
+    A number that no report can foresee goes between them, and shows whether that is so.
+    """
+    mark = secrets.randbits(32)
     while batch := list(islice(lines, _LINES_AT_ONCE)):
         try:
-            values = orjson.loads(f"[{','.join(batch)}]")
+            values = orjson.loads(f"[{f',{mark},'.join(batch)}]")
         except orjson.JSONDecodeError:
             values = []
-        yield zip(batch, values if len(values) == len(batch) else map(_event, batch), strict=True)
+        is_whole = len(values) % 2 and values[1::2] == [mark] * (len(batch) - 1)
+        yield zip(batch, values[::2] if is_whole else map(_event, batch), strict=True)
 
 
 def _event(line: str) -> Any:

@@ -73,17 +73,21 @@ class Consumer:
 
         Slow or large requests are not read ahead, so that they stay free for other consumers.
         """
+        committing = 0  # a batch stays in the list, and so in hand, until it is committed
         while batches:
-            if self._overlaps and len(batches) == 1 and self._may_read_ahead():
+            batch = batches[committing]
+            if self._overlaps and batch is batches[-1] and self._may_read_ahead():
                 self._background.start(partial(self._read_ahead, batches))
-            replies = await self._answer(batches[0])
+            replies = await self._answer(batch)
             await self._background.finish()
-            commit = partial(self._commit, batches[0].topic, replies)
+            del batches[:committing]
             self._overlaps = len(replies) >= _REPLIES_WORTH_OVERLAP
-            if self._overlaps and len(batches) > 1:
-                self._background.start(commit)
-            elif replies:
-                await commit()
+            committing = int(self._overlaps and len(batches) > 1)
+            if committing:
+                self._background.start(partial(self._commit, batch.topic, replies))
+                continue
+            if replies:
+                await self._commit(batch.topic, replies)
             del batches[0]
 
     def _may_read_ahead(self) -> bool:

@@ -30,12 +30,14 @@ def transform(slot: int, test: Typed | None, change: Typed | None) -> Column | N
 
 
 def _column(part: Typed, slot: int) -> Column | None:
-    if part.op == "slot":
-        return _items if part.detail == slot else None
     if part.op == "literal":
         return lambda run, items: list(repeat(part.detail, len(items)))
+    if slot not in part.slots:  # it is worked out and charged once, not for each item
+        return None
+    if part.op == "slot":
+        return _items
     args = [column for arg in part.args if (column := _column(arg, slot))]
-    if not args or len(args) < len(part.args):
+    if len(args) < len(part.args):
         return None
     if part.op == "field":
         return _field(part, *args)

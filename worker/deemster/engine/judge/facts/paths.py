@@ -76,6 +76,7 @@ class FileList(PathList):
     __slots__ = (
         "_renamed",
         "entries",
+        "has_unknown_status",
         "is_plain",
         "renames_without_old_path",
         "respelt",
@@ -109,10 +110,14 @@ class FileList(PathList):
                 self.submodules.append(len(statuses))
             statuses.append(statuses[index])
         PathList.__init__(self, paths, matcher, budget)
-        self.respelt = {} if self.paths is paths else dict(zip(paths, self.paths, strict=True))
+        self.respelt = {} if self.paths == paths else dict(zip(paths, self.paths, strict=True))
         """Each path's normal form, or nothing if all were sent in it."""
-        self.is_plain = all(statuses) and not (
-            self.respelt or self.submodules or self.renames_without_old_path
+        self.has_unknown_status = not all(statuses)
+        self.is_plain = not (
+            self.respelt
+            or self.has_unknown_status
+            or self.submodules
+            or self.renames_without_old_path
         )
         """Whether every path and status can be taken at its word."""
 

@@ -30,7 +30,6 @@ _FILTER_INSTRUCTIONS = 8000
 _FILTER_CHARACTERS = 2000
 _FILTER_LITERAL = 200
 _CHEAP_SEARCH_UNITS = 10_000
-_SHORT_TEXT_BYTES = 256  # searching one such text is quicker than ruling it out
 _ANY_NUMBER = 2**30
 
 
@@ -85,8 +84,6 @@ def first_matches(
     regexes: Sequence[Regex], texts: Sequence[bytes], budget: Budget
 ) -> dict[int, Regex]:
     """For the position of each text in which any is found, the first such expression."""
-    if len(regexes) == len(texts) == 1 and len(texts[0]) <= _SHORT_TEXT_BYTES:
-        return dict.fromkeys(_search(regexes[0], texts, [0], budget), regexes[0])
     budget.spend(len(texts) // 2)
     found: dict[int, Regex] = {}
     for regex, candidates in _candidates(regexes, texts, budget):

@@ -87,7 +87,7 @@ class Scope(Struct):
         if statuses is None:
             return check(self)
         possible = self.with_statuses(statuses, unknown_too=True)
-        if self.files.is_plain:
+        if not self.files.has_unknown_status:
             return check(possible)
         certain = possible.with_statuses(statuses)
         undecided = possible.all_slots() - certain.all_slots()
@@ -132,7 +132,7 @@ class ScopedChecker(Checker):
         if not self.narrows:
             return self.check_scope(facts, Scope(facts.files, None) if facts.files else None)
         scope = self.scope(facts)
-        if scope and not scope.files.is_plain and (widened := self._widened(scope)):
+        if scope and (widened := self._widened(scope)):
             widest, unknown_fact = widened
             outcome = if_both_agree(
                 self.check_scope(facts, scope), self.check_scope(facts, widest), unknown_fact
@@ -153,6 +153,8 @@ class ScopedChecker(Checker):
         That is a rename with no old path, or a submodule that `include_paths` reaches into.
         """
         files = scope.files
+        if not (files.renames_without_old_path or files.submodules):
+            return None
         slots = scope.all_slots()
         files.spend(len(files.renames_without_old_path), 3)
         renames = [index for index in files.renames_without_old_path if index not in slots]
