@@ -20,6 +20,7 @@ from deemster.messages.decoding import check_size, decode
 
 _DEEPEST_FACT = 6  # data, changes, files, a file, added_lines, a line
 _LARGEST_POLICIES = 128 * 1024
+_LARGEST_REQUEST = 4 * 1024 * 1024  # this bounds the time that an attempt in vain can take
 
 
 def decode_for_judge(payload: bytes) -> JsonObject:
@@ -31,11 +32,13 @@ def decode_for_judge(payload: bytes) -> JsonObject:
 def decode_usual(payload: bytes) -> JsonObject | None:
     """What `decode` gives, except that `applied_policies` is its JSON, with sorted keys.
 
-    None for anything else, faulty or not: another kind, an unknown field beside the snapshot, or a
-    snapshot with a fraction or deeper nesting. Call `check_size` first.
+    None for anything else, faulty or not: another kind, a very large request, an unknown field
+    beside the snapshot, or a snapshot with a fraction or deeper nesting. Call `check_size` first.
 
     If `applied_policies` comes twice, only the syntax of the first is checked. The last one counts.
     """
+    if len(payload) > _LARGEST_REQUEST:
+        return None
     try:
         request = _parser()(payload)
         if len(request.applied_policies) > _LARGEST_POLICIES:

@@ -86,33 +86,22 @@ class FileList(PathList):
 
     def __init__(self, entries: list[FileRecord], matcher: PathMatcher, budget: Budget) -> None:
         self.entries = entries
-        self.statuses: list[Status | None] = []
+        paths = [file.path for file in entries]
+        self.statuses = statuses = [STATUSES.get(file.status) for file in entries]
         """Of each slot's file. None stands for a word that the Judge does not know."""
+        if not (are_known := all(statuses)):
+            statuses[:] = [status_named(file.status) for file in entries]
+        self.has_unknown_status = not (are_known or all(statuses))
         self.renames_without_old_path: list[int] = []
         """The indexes of the renamed files that have no `previous_path`."""
         self.submodules: list[int] = []
         """The slots of the submodules."""
         self._renamed: list[int] = []
-        paths, statuses = [file.path for file in entries], self.statuses
-        for index, file in enumerate(entries):
-            status = STATUSES.get(file.status) or status_named(file.status)
-            statuses.append(status)
-            if file.is_submodule is True:
-                self.submodules.append(index)
-            if file.previous_path:
-                if status != "added":  # a copy leaves its source as it was
-                    self._renamed.append(index)
-                    paths.append(file.previous_path)
-            elif status == "renamed":
-                self.renames_without_old_path.append(index)
-        for index in self._renamed:
-            if entries[index].is_submodule is True:
-                self.submodules.append(len(statuses))
-            statuses.append(statuses[index])
+        if "renamed" in statuses or [1 for f in entries if f.previous_path or f.is_submodule]:
+            self._note_renames_and_submodules(paths)
         PathList.__init__(self, paths, matcher, budget)
         self.respelt = {} if self.paths == paths else dict(zip(paths, self.paths, strict=True))
         """Each path's normal form, or nothing if all were sent in it."""
-        self.has_unknown_status = not all(statuses)
         self.is_plain = not (
             self.respelt
             or self.has_unknown_status
@@ -120,6 +109,23 @@ class FileList(PathList):
             or self.renames_without_old_path
         )
         """Whether every path and status can be taken at its word."""
+
+    def _note_renames_and_submodules(self, paths: list[str]) -> None:
+        """This adds the slots of the previous paths."""
+        entries, statuses = self.entries, self.statuses
+        for index, file in enumerate(entries):
+            if file.is_submodule is True:
+                self.submodules.append(index)
+            if file.previous_path:
+                if statuses[index] != "added":  # a copy leaves its source as it was
+                    self._renamed.append(index)
+                    paths.append(file.previous_path)
+            elif statuses[index] == "renamed":
+                self.renames_without_old_path.append(index)
+        for index in self._renamed:
+            if entries[index].is_submodule is True:
+                self.submodules.append(len(statuses))
+            statuses.append(statuses[index])
 
     def submodules_entered_by(self, patterns: Sequence[str]) -> list[int]:
         """The slots of the submodules inside which one of the patterns names a path."""
