@@ -16,7 +16,7 @@ from deemster.engine.core.cache import by_content
 from deemster.engine.core.errors import RequestError
 from deemster.engine.core.limits import MAX_SAFE_INTEGER
 from deemster.engine.core.values import JsonObject
-from deemster.messages.decoding import check_size, decode
+from deemster.messages.decoding import check_size, decode, in_normal_form, parse_checked
 
 _DEEPEST_FACT = 6  # data, changes, files, a file, added_lines, a line
 _LARGEST_POLICIES = 128 * 1024
@@ -26,7 +26,7 @@ _LARGEST_REQUEST = 4 * 1024 * 1024  # this bounds the time that an attempt in va
 def decode_for_judge(payload: bytes) -> JsonObject:
     """The request as `answer` hands it to the Judge. Raises `RequestError`."""
     check_size(payload)
-    return decode_usual(payload) or decode(payload)
+    return decode_usual(payload) or in_normal_form(parse_checked(payload), payload)
 
 
 def decode_usual(payload: bytes) -> JsonObject | None:

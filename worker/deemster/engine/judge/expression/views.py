@@ -13,7 +13,7 @@ from deemster.engine.judge.facts import totals
 from deemster.engine.judge.facts.citation import Citation
 from deemster.engine.judge.facts.commits import incomplete_commit_list
 from deemster.engine.judge.facts.coverage import unreported_files
-from deemster.engine.judge.facts.paths import STATUSES, FileList, Status, status_named
+from deemster.engine.judge.facts.paths import FileList, Status, status_named
 from deemster.engine.judge.facts.people import Group, comparable, group_of, known_login, teams_read
 from deemster.engine.judge.facts.scanners import incomplete_scans
 from deemster.engine.judge.facts.snapshot import ChangedFile, CoveredFile, SuiteCounts
@@ -49,7 +49,7 @@ def previous_path(run: Run, file: ChangedFile, name: str) -> str:
 
 
 def status(run: Run, file: ChangedFile, name: str) -> Status:
-    known = STATUSES.get(file.get("status")) or _status_of(file)
+    known = _status_of(file)
     if known is None:
         sent = file.get("status") or ""
         run.spend(len(sent))

@@ -7,7 +7,7 @@ from msgspec import Struct
 from deemster.engine.core.wording import listing, quote
 from deemster.engine.judge.facts.people import Group
 from deemster.engine.judge.facts.reviews import LatestReview
-from deemster.engine.judge.facts.unknowns import Truth, both
+from deemster.engine.judge.facts.unknowns import Truth, every
 
 _LISTED = 10
 
@@ -22,7 +22,7 @@ class Approval(Struct):
     def provided(self, condition: Truth, otherwise: str) -> "Approval":
         if self.counts is False or condition is True:
             return self
-        return Approval(self.latest, both(self.counts, condition), otherwise)
+        return Approval(self.latest, every([self.counts, condition]), otherwise)
 
 
 def by_members(approvals: Sequence[Approval], group: Group, otherwise: str) -> list[Approval]:

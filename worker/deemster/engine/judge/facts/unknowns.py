@@ -100,11 +100,6 @@ def every(truths: Iterable[Truth]) -> Truth:
     return found
 
 
-def both(one: Truth, other: Truth) -> Truth:
-    """As `every`."""
-    return other if one is True or other is False else one
-
-
 def some(truths: Iterable[Truth]) -> Truth:
     """True if one is, else the first unknown, else false."""
     found: Truth = False

@@ -47,16 +47,7 @@ def count_readers(runnable: object) -> list[tuple[str, int]]:
 
 
 def reading_cost(readers: list[tuple[str, int]], facts: Facts) -> int:
-    measured, units = facts.once(_measured), 0
-    for fact, rules in readers:
-        if fact not in measured:
-            measured[fact] = _measure(fact, facts)
-        units += rules * measured[fact]
-    return units
-
-
-def _measured(facts: Facts) -> dict[str, int]:
-    return {}
+    return sum(rules * facts.recall(_measure, fact) for fact, rules in readers)
 
 
 def _facts_read(runnable: object) -> Iterator[str]:
